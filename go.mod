@@ -1,0 +1,3 @@
+module lucc
+
+go 1.27
