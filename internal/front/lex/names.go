@@ -1,0 +1,137 @@
+// The table of identifiers.
+//
+// Each distinct word is hashed once per occurrence and from then on is a small
+// integer. Its entry holds all that the front end wants to know about it, so
+// neither macros nor scopes need a table of their own.
+
+package lex
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
+
+// An Ident names an interned word. Zero means none.
+type Ident uint32
+
+// An Entry is what is known about a word.
+type Entry struct {
+	// These belong to semantic analysis, which keeps the innermost
+	// declaration of each name space here. They start as zero.
+	Ordinary, Tag, Label, Aux uint32
+
+	Macro   uint32 // belongs to the preprocessor; zero if the word is no macro
+	Keyword Kind   // Identifier if the word is no keyword
+
+	offset, length uint32 // in Names.text
+}
+
+const entryChunk = 512
+
+// Names interns the words of one translation unit.
+type Names struct {
+	slots   []slot // open addressing, at most half full
+	entries []*[entryChunk]Entry
+	count   uint32
+	text    []byte // only ever appended to, so strings may share it
+}
+
+type slot struct {
+	hash uint32
+	id   Ident
+}
+
+// NewNames returns a table that knows the keywords of a dialect.
+func NewNames(opts Options) *Names {
+	n := &Names{slots: make([]slot, 4096), text: make([]byte, 0, 32<<10)}
+	n.add(nil) // Ident zero
+	for i := range keywords {
+		if k := &keywords[i]; opts.has(k.when) {
+			n.Entry(n.Intern(k.name)).Keyword = k.kind
+		}
+	}
+	return n
+}
+
+// Len returns one more than the greatest Ident.
+func (n *Names) Len() int { return int(n.count) }
+
+// Entry returns the entry of id. It never moves.
+func (n *Names) Entry(id Ident) *Entry { return &n.entries[id/entryChunk][id%entryChunk] }
+
+// Name returns the spelling of id, without allocating.
+func (n *Names) Name(id Ident) string {
+	e := n.Entry(id)
+	return view(n.text[e.offset : e.offset+e.length])
+}
+
+// view returns text, which must never change, as a string.
+func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
+
+// Intern returns the Ident of name, adding it if it is new.
+func (n *Names) Intern(name string) Ident {
+	var buf [64]byte
+	padded := append(append(buf[:0], name...), make([]byte, 8)...)
+	return n.intern(padded, len(name))
+}
+
+// intern interns text[:length]. Eight more bytes must follow, of any value.
+func (n *Names) intern(text []byte, length int) Ident {
+	hash := hashWord(text, length)
+	mask := uint32(len(n.slots) - 1)
+	i := hash & mask
+	for ; n.slots[i].id != 0; i = (i + 1) & mask {
+		if s := n.slots[i]; s.hash == hash && n.Name(s.id) == string(text[:length]) {
+			return s.id
+		}
+	}
+	id := n.add(text[:length])
+	n.slots[i] = slot{hash, id}
+	if n.count > mask/2 {
+		n.grow()
+	}
+	return id
+}
+
+func hashWord(text []byte, length int) uint32 {
+	const multiplier = 0x9e3779b97f4a7c15
+	var hash uint64
+	at := 0
+	for ; at+8 <= length; at += 8 {
+		hash = bits.RotateLeft64((hash^binary.LittleEndian.Uint64(text[at:]))*multiplier, 29)
+	}
+	tail := binary.LittleEndian.Uint64(text[at:]) & (1<<(uint(length)%8*8) - 1)
+	high, low := bits.Mul64(hash^tail, multiplier)
+	return uint32(high ^ low>>32)
+}
+
+func (n *Names) add(name []byte) Ident {
+	if n.count%entryChunk == 0 {
+		n.entries = append(n.entries, new([entryChunk]Entry))
+	}
+	id := Ident(n.count)
+	n.count++
+	if len(n.text)+len(name) > cap(n.text) {
+		n.text = append(make([]byte, 0, 4*cap(n.text)+len(name)), n.text...)
+	}
+	*n.Entry(id) = Entry{Keyword: Identifier, offset: uint32(len(n.text)), length: uint32(len(name))}
+	n.text = append(n.text, name...)
+	return id
+}
+
+func (n *Names) grow() {
+	old := n.slots
+	n.slots = make([]slot, 4*len(old))
+	mask := uint32(len(n.slots) - 1)
+	for _, s := range old {
+		if s.id == 0 {
+			continue
+		}
+		i := s.hash & mask
+		for n.slots[i].id != 0 {
+			i = (i + 1) & mask
+		}
+		n.slots[i] = s
+	}
+}
