@@ -1,3 +1,8 @@
 module lucc
 
 go 1.27
+
+require (
+	github.com/cespare/xxhash/v2 v2.3.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+)

@@ -1,0 +1,100 @@
+// Package fileio reads whole files without copying them, and writes files
+// that appear complete or not at all.
+package fileio
+
+import (
+	"errors"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+)
+
+// An Input is the contents of a file.
+type Input struct {
+	Data   []byte // read-only
+	mapped bool
+	id     identity
+}
+
+// An Output is a file being written. Nothing is at its path until Commit.
+type Output struct {
+	*os.File
+	path    string
+	temp    string // the file's present name, if it has one of its own
+	unnamed bool
+}
+
+// Create starts the file that will replace path. A device or a pipe, such as
+// /dev/null, is written in place.
+func Create(path string, perm fs.FileMode) (*Output, error) {
+	out := &Output{path: path}
+	var err error
+	if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
+		out.File, err = os.OpenFile(path, os.O_WRONLY, 0)
+	} else if out.File = createUnnamed(path, perm); out.File != nil {
+		out.unnamed = true
+	} else {
+		out.temp = filepath.Join(filepath.Dir(path), ".lucc-"+strconv.FormatUint(rand.Uint64(), 36))
+		out.File, err = os.OpenFile(out.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	}
+	if err != nil {
+		return nil, Cause(err)
+	}
+	return out, nil
+}
+
+// InPlace reports whether the output is a device or a pipe, which may be
+// unable to seek.
+func (out *Output) InPlace() bool { return !out.unnamed && out.temp == "" }
+
+// Commit closes the file and gives it its name.
+func (out *Output) Commit() error {
+	var err error
+	if out.unnamed {
+		err = nameUnnamed(out.File, out.path)
+	}
+	if closeErr := out.Close(); err == nil {
+		err = closeErr
+	}
+	if err == nil && out.temp != "" {
+		err = os.Rename(out.temp, out.path)
+	}
+	if err != nil {
+		out.Discard()
+	}
+	return Cause(err)
+}
+
+// Discard abandons the file, and leaves what was at its path.
+func (out *Output) Discard() {
+	_ = out.Close() // the contents no longer matter
+	if out.temp != "" {
+		_ = os.Remove(out.temp)
+	}
+}
+
+// WriteFile replaces path with data.
+func WriteFile(path string, data []byte, perm fs.FileMode) error {
+	out, err := Create(path, perm)
+	if err != nil {
+		return err
+	}
+	if _, err := out.Write(data); err != nil {
+		out.Discard()
+		return Cause(err)
+	}
+	return out.Commit()
+}
+
+// Cause strips an error of the operation and path that package os adds.
+func Cause(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	if e, ok := errors.AsType[*os.LinkError](err); ok {
+		return e.Err
+	}
+	return err
+}
