@@ -126,19 +126,20 @@ func (h *pragmaHistory) current() pragmaState {
 	return h.states[len(h.states)-1]
 }
 
-func (h *pragmaHistory) change(pos source.Pos, state pragmaState) {
-	if state.levels != h.current().levels {
-		state.from = pos
-		h.states = append(h.states, state)
+// change puts state in force from pos on, in place of any that was to start later.
+func (h *pragmaHistory) change(files *source.Table, pos source.Pos, state pragmaState) {
+	if state.levels == h.current().levels {
+		return
 	}
+	for len(h.states) > 0 && files.Compare(h.current().from, pos) > 0 {
+		h.states = h.states[:len(h.states)-1]
+	}
+	state.from = pos
+	h.states = append(h.states, state)
 }
 
 func (h *pragmaHistory) levelAt(files *source.Table, w Warning, pos source.Pos) Level {
-	next := sort.Search(len(h.states), func(i int) bool {
-		from := h.states[i].from
-		order := files.Compare(from, pos)
-		return order > 0 || order == 0 && from > pos // within one macro use, expansion order decides
-	})
+	next := sort.Search(len(h.states), func(i int) bool { return files.Compare(h.states[i].from, pos) > 0 })
 	if next == 0 {
 		return unset
 	}
@@ -152,7 +153,7 @@ func (s *Sink) SetLevel(pos source.Pos, name string, level Level) {
 		state.levels[w] = level
 		s.pragmas.everEnabled[w] = s.pragmas.everEnabled[w] || level != Ignore
 	})
-	s.pragmas.change(pos, state)
+	s.pragmas.change(s.Files, pos, state)
 }
 
 // PushLevels saves the levels that pragmas have set.
@@ -164,5 +165,5 @@ func (s *Sink) PopLevels(pos source.Pos) {
 	if n := len(s.pragmas.stack); n > 0 {
 		state, s.pragmas.stack = s.pragmas.stack[n-1], s.pragmas.stack[:n-1]
 	}
-	s.pragmas.change(pos, state)
+	s.pragmas.change(s.Files, pos, state)
 }

@@ -1,0 +1,15 @@
+package runtime
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed include
+var headers embed.FS
+
+// Headers holds the headers that belong to the compiler rather than the C library.
+type Headers struct{}
+
+// Open implements fs.FS.
+func (Headers) Open(name string) (fs.File, error) { return headers.Open("include/" + name) }
