@@ -1,0 +1,2 @@
+// Package lower turns a checked translation unit into IR.
+package lower
