@@ -40,6 +40,7 @@ func (f *Func) NumBlocks() int { return len(f.blocks) }
 
 // NewBlock adds an empty block.
 func (f *Func) NewBlock() Block {
+	f.epoch++
 	f.blocks = dense.Append(f.blocks, block{})
 	return Block(len(f.blocks) - 1)
 }

@@ -5,6 +5,7 @@ package ir
 
 // AddEdge appends a successor to from. The caller appends an operand to each phi of to.
 func (f *Func) AddEdge(from, to Block, weight uint32) {
+	f.epoch++
 	source, target := &f.blocks[from], &f.blocks[to]
 	succ := Edge{Block: to, Index: int32(target.preds.len), Weight: weight}
 	pred := Edge{Block: from, Index: int32(source.succs.len)}
@@ -26,6 +27,7 @@ func (f *Func) Redirect(from Block, i int, to Block) {
 
 // detach removes a successor edge from its target's predecessors and phis.
 func (f *Func) detach(succ Edge) {
+	f.epoch++
 	preds := f.Preds(succ.Block)
 	last := len(preds) - 1
 	if int(succ.Index) != last {
@@ -77,6 +79,7 @@ func (f *Func) SwapSuccs(b Block) {
 
 // adoptSuccs points the far end of each edge out of b back at b.
 func (f *Func) adoptSuccs(b Block) {
+	f.epoch++
 	for i, succ := range f.Succs(b) {
 		f.Preds(succ.Block)[succ.Index] = Edge{Block: b, Index: int32(i)}
 	}
@@ -85,6 +88,7 @@ func (f *Func) adoptSuccs(b Block) {
 // RemoveBlock deletes b, its instructions and the edges out of it. Its
 // predecessors, and the users of its values, must be removed too.
 func (f *Func) RemoveBlock(b Block) {
+	f.epoch++
 	f.ClearSuccs(b)
 	blk := &f.blocks[b]
 	for v := blk.first; v != 0; v = f.insts[v].next {

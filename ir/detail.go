@@ -99,6 +99,9 @@ func (a *Assembly) Results() []Type {
 	return results
 }
 
+// numArgs returns how many operands the instruction has.
+func (a *Assembly) numArgs() int { return len(a.Operands) - len(a.Results()) }
+
 // Symbol returns the symbol of an Addr, or nil for any other value.
 func (f *Func) Symbol(v Value) *Symbol {
 	if in := &f.insts[v]; in.op == Addr {
@@ -112,6 +115,17 @@ func (f *Func) Callee(v Value) *Symbol { return f.Symbol(f.Arg(v, 0)) }
 
 // Signature returns the signature of a Call. In C it may differ from the callee's own.
 func (f *Func) Signature(v Value) *Signature { return f.detail(v).(*Signature) }
+
+// Results returns the types that a Call, Asm or AsmGoto yields; for any other value, none.
+func (f *Func) Results(v Value) []Type {
+	switch f.Op(v) {
+	case Call:
+		return f.Signature(v).Results
+	case Asm, AsmGoto:
+		return f.Assembly(v).Results()
+	}
+	return nil
+}
 
 // Passing returns how the argument of a VaArg was passed.
 func (f *Func) Passing(v Value) *Passing { return f.detail(v).(*Passing) }

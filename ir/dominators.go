@@ -170,6 +170,9 @@ func (d *Dominators) Parent(b Block) Block { return d.nodes[b].parent }
 // Depth returns the depth of b in the tree; that of the entry is 1.
 func (d *Dominators) Depth(b Block) int { return int(d.nodes[b].depth) }
 
+// Index returns the position of reachable block b in Preorder.
+func (d *Dominators) Index(b Block) int { return int(d.nodes[b].first) }
+
 // Subtree returns b and the blocks that it dominates, in preorder.
 func (d *Dominators) Subtree(b Block) []Block {
 	node := &d.nodes[b]

@@ -67,6 +67,7 @@ type Func struct {
 
 	floating    []Value // open-addressed hash set of the floating values
 	numFloating int
+	epoch uint64
 }
 
 // NewFunc returns a function with an empty entry block.
@@ -86,6 +87,7 @@ func (f *Func) Reset(sym *Symbol, sig *Signature) {
 	f.operands, f.edges, f.details = f.operands[:0], f.edges[:0], f.details[:0]
 	f.floating = append(f.floating[:0], make([]Value, minFloatingTable)...)
 	f.numFloating = 0
+	f.epoch++
 }
 
 // CopyFrom makes f an exact copy of g, handles and all, in f's own storage.
@@ -103,7 +105,12 @@ func (f *Func) CopyFrom(g *Func) {
 	f.details = append(f.details[:0], g.details...)
 	f.floating = append(f.floating[:0], g.floating...)
 	f.numFloating = g.numFloating
+	f.epoch++
 }
+
+// Epoch returns a number that grows whenever f's blocks or edges change, so
+// that an analysis of the CFG can tell that it is still valid.
+func (f *Func) Epoch() uint64 { return f.epoch }
 
 // Has reports whether the function has any of those traits.
 func (f *Func) Has(traits Traits) bool { return f.Traits&traits != 0 }

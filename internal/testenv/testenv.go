@@ -1,4 +1,4 @@
-// Package testenv finds the outside tools that tests compare lucc with.
+// Package testenv makes tests repeatable: it finds outside tools and fixes random seeds.
 package testenv
 
 import (
