@@ -60,9 +60,9 @@ func (d *Diagnostic) Range(first, last source.Pos) *Diagnostic {
 	return d
 }
 
-// Fix proposes to replace remove bytes at pos with insert.
+// Fix proposes to replace remove bytes at pos with insert, unless that would edit a macro.
 func (d *Diagnostic) Fix(pos source.Pos, remove int, insert string) *Diagnostic {
-	if d != nil {
+	if d != nil && pos != 0 && !pos.InMacro() {
 		d.Fixes = append(d.Fixes, Fix{pos, remove, insert})
 	}
 	return d

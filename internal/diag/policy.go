@@ -75,7 +75,7 @@ func eachWarning(name string, visit func(Warning)) (found bool) {
 func (w Warning) belongsTo(name string) bool {
 	switch name {
 	case "all":
-		return warnings[w].group == byAll
+		return warnings[w].group == byAll || w.belongsTo("implicit")
 	case "extra":
 		return warnings[w].group == byExtra
 	case "unused":
@@ -166,4 +166,21 @@ func (s *Sink) PopLevels(pos source.Pos) {
 		state, s.pragmas.stack = s.pragmas.stack[n-1], s.pragmas.stack[:n-1]
 	}
 	s.pragmas.change(s.Files, pos, state)
+}
+
+// AllowImplicit is for C89, where implicit int and implicit declarations draw a warning only under -Wall.
+func (p *Policy) AllowImplicit() { p.Enable("implicit", false) }
+
+// IsOn reports whether the warning or the whole group called name is on, and whether name is known.
+func (p *Policy) IsOn(name string) (on, known bool) {
+	on = true
+	known = eachWarning(name, func(w Warning) { on = on && p.enabled(w) })
+	return on && known, known
+}
+
+// WarningNames yields the name of every warning.
+func WarningNames(yield func(string) bool) {
+	for w := Unnamed + 1; w < numWarnings && yield(w.String()); {
+		w++
+	}
 }

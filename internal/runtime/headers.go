@@ -3,6 +3,7 @@ package runtime
 import (
 	"embed"
 	"io/fs"
+	"path"
 )
 
 //go:embed include
@@ -12,4 +13,4 @@ var headers embed.FS
 type Headers struct{}
 
 // Open implements fs.FS.
-func (Headers) Open(name string) (fs.File, error) { return headers.Open("include/" + name) }
+func (Headers) Open(name string) (fs.File, error) { return headers.Open(path.Join("include", name)) }

@@ -1,0 +1,133 @@
+// Taking one input through the phases.
+
+package driver
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"lucc/cc"
+	"lucc/internal/front/pp"
+	"lucc/internal/link/fileio"
+	"lucc/ir"
+)
+
+// precompiledHeader stands in for a .gch file. Reading the header itself is fast enough.
+const precompiledHeader = "lucc precompiled header, version 1: the header itself is read instead\n"
+
+// translate does a job's work, and leaves what it makes in result.
+func (j *job) translate() error {
+	if err := j.readStandardInput(); err != nil {
+		return err
+	}
+	if j.language == languageIR || j.language == languageAssembly {
+		return j.translateWithoutPreprocessor()
+	}
+	if j.on(keySaveTemps) && j.stage != preprocessed && j.language == languageC {
+		if err := j.saveTemporaries(); err != nil {
+			return err
+		}
+	}
+	p, err := j.newPreprocessor()
+	switch {
+	case err != nil:
+		return err
+	case j.stage == preprocessed:
+		return j.preprocess(p)
+	case j.language != languageAssemblyCPP:
+		return j.compileC(p)
+	}
+	var text bytes.Buffer
+	if err := errors.Join(p.Print(&text, pp.Format{}), j.finishPreprocessing(p)); err != nil {
+		return err
+	}
+	return j.assemble(text.Bytes())
+}
+
+func (j *job) translateWithoutPreprocessor() (err error) {
+	text := j.text
+	if text == nil {
+		if text, err = os.ReadFile(j.path); err != nil {
+			return fmt.Errorf("%s: %w", j.path, fileio.Cause(err))
+		}
+	}
+	switch {
+	case j.stage == preprocessed:
+		return nil
+	case j.language == languageAssembly:
+		return j.assemble(text)
+	}
+	m, err := ir.Parse(j.name(), string(text))
+	if err != nil || j.stage == checked {
+		return err
+	}
+	return j.generate(m)
+}
+
+// saveTemporaries writes the file of each stage by running to that stage, since a compilation has no such files.
+func (j *job) saveTemporaries() error {
+	base := stem(j.path)
+	if j.on(keyOutput) && j.last(keySaveTemps).value != "cwd" {
+		base = filepath.Join(filepath.Dir(j.last(keyOutput).value), base)
+	}
+	for at, suffix := range [...]string{preprocessed: ".i", assembly: ".s", object: ".o"} {
+		if suffix == "" || stage(at) >= j.stage {
+			continue
+		}
+		partial := *j.build
+		partial.stage, partial.policy.Silent = stage(at), true
+		partial.settings[keySaveTemps], partial.settings[keyDepend] = nil, nil
+		step := &job{build: &partial, path: j.path, language: j.language, text: j.text, output: base + suffix}
+		if err := checkOverwrite([]*job{step}, step.output); err != nil {
+			return err
+		}
+		if step.run(); step.failed {
+			_, _ = step.messages.WriteTo(&j.messages)
+			return errReported
+		}
+	}
+	return nil
+}
+
+func (j *job) compileC(p *pp.Preprocessor) error {
+	done := j.times.measure("preprocess, parse, check")
+	unit, err := cc.Check(p, j.frontOptions())
+	done()
+	if err := j.finishPreprocessing(p); err != nil {
+		return err
+	}
+	if j.language == languageHeader {
+		j.result = []byte(precompiledHeader)
+	}
+	if err != nil || j.stage == checked || j.language == languageHeader {
+		return err
+	}
+	done = j.times.measure("lower")
+	m, err := unit.Lower(j.name())
+	if done(); errors.Is(err, cc.ErrReported) {
+		return errReported
+	} else if err != nil {
+		return err
+	}
+	return j.generate(m)
+}
+
+// generate takes a module to the job's stage.
+func (j *job) generate(m *ir.Module) error {
+	if j.stage == intermediate {
+		j.result = []byte(m.String())
+		return nil
+	}
+	return errors.New("generating code is not implemented yet")
+}
+
+func (j *job) assemble(text []byte) error {
+	if j.stage < object {
+		j.result = text
+		return nil
+	}
+	return errors.New("assembling is not implemented yet")
+}
