@@ -29,6 +29,7 @@ const (
 	minFrequency     = 4 // leaves room for a loop in cold code to stand out
 	maxIterations    = 4096
 	maxMeasuredDepth = 12
+	coldRatio        = 400 // an edge is cold if it has this much less than an even share
 )
 
 // Frequencies estimates how often each block and edge of a function runs.
@@ -37,6 +38,7 @@ type Frequencies struct {
 	firstEdge     []int32  // by block: where its successors start in probabilities
 	probabilities []uint32 // by edge
 	iterations    []uint64 // by loop: per entry, times Certain
+	warm          dense.Set[ir.Block]
 
 	predictor
 }
@@ -66,6 +68,7 @@ func (q *Frequencies) Compute(f *ir.Func, loops *Loops) {
 		}
 	}
 	q.flow(0)
+	q.findWarmBlocks()
 }
 
 func (q *Frequencies) addProbabilities(weights []uint64) {
@@ -132,5 +135,22 @@ func (q *Frequencies) Probability(b ir.Block, i int) uint32 {
 	return q.probabilities[int(q.firstEdge[b])+i]
 }
 
-// IsCold reports whether b runs on so few calls that only its size matters.
-func (q *Frequencies) IsCold(b ir.Block) bool { return q.blocks[b] < EntryFrequency/1000 }
+// IsCold reports whether every path to b takes a branch that is all but never
+// taken. A low frequency alone may only mean that b is one case of many.
+func (q *Frequencies) IsCold(b ir.Block) bool { return !q.warm.Has(b) }
+
+func (q *Frequencies) findWarmBlocks() {
+	q.warm.Reset(q.f.NumBlocks())
+	q.warm.Add(ir.Entry)
+	for _, b := range q.loops.Order {
+		if !q.warm.Has(b) {
+			continue
+		}
+		succs := q.f.Succs(b)
+		for i, succ := range succs {
+			if uint64(q.Probability(b, i))*uint64(len(succs)) > Certain/coldRatio {
+				q.warm.Add(succ.Block)
+			}
+		}
+	}
+}

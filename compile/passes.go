@@ -1,0 +1,158 @@
+// The passes, their switches and their order.
+
+package compile
+
+import (
+	"lucc/internal/opt/ipo"
+)
+
+// earlyPasses simplify a function when it arrives, and again after inlining.
+// What they leave is what its callers weigh and copy.
+var earlyPasses = [...]step{
+	{pass: promote},
+	{pass: simplify},
+	{pass: deadCode}, // empties blocks, so it precedes the clean-up
+	{pass: cleanCFG},
+	{pass: tailRecursion, then: tidy[:]}, // a function that no longer recurses can be inlined
+}
+
+// latePasses run once on each function that needs code.
+var latePasses = [...]step{
+	{pass: inlineOnce, then: earlyPasses[:1]},
+	{pass: inferEffects},   // now also within recursive cycles
+	{pass: resolveQueries}, // after the last inlining, which may answer them
+	{pass: simplify},
+	{pass: cleanCFG},
+	{pass: threadJumps, then: tidy[:]},
+	{pass: ranges, then: tidy[:]},
+	{pass: switchTables},
+	{pass: deadStores},
+	{pass: partialRedundancy},
+	{pass: rotate, then: loopPasses[:]}, // reports whether there are loops at all
+	{pass: expand},                      // hides divisions and copies, so it follows all that reason about them
+	{pass: simplify},
+	{pass: deadCode},
+	{pass: cleanCFG},
+	{pass: ifConvert}, // after threading, which needs the branches
+	{pass: mergeAccesses},
+	{pass: deadCode},
+	{pass: sink},
+	{pass: tailCalls}, // last: nothing may come between such a call and its return
+}
+
+// loopPasses work on rotated loops, whose bodies are known to run once entered.
+var loopPasses = [...]step{
+	{pass: simplify}, // folds the copied tests
+	{pass: deadCode},
+	{pass: cleanCFG},
+	{pass: hoist},
+	{pass: unrollFully, then: earlyPasses[:4]}, // constant indices let arrays become registers
+	{pass: promoteInLoops},
+	{pass: unswitch, then: tidy[:]},
+	{pass: idioms},
+	{pass: deleteLoops}, // those that idioms and closed forms left idle
+	{pass: inductions},  // hides subscripts from alias analysis, so it comes late
+	{pass: unroll},
+}
+
+var tidy = [...]step{{pass: simplify}, {pass: deadCode}, {pass: cleanCFG}}
+
+// A step is a pass, and what to run next if it changed anything.
+type step struct {
+	pass passID
+	then []step
+}
+
+type passID uint8
+
+const (
+	input passID = iota
+	minimal
+	promote
+	simplify
+	deadCode
+	cleanCFG
+	tailRecursion
+	wholeModule
+	constantStatics
+	parameters
+	inlineRequired
+	inlineSmall
+	inlineOthers
+	inlineOnce
+	inferEffects
+	resolveQueries
+	threadJumps
+	ranges
+	switchTables
+	deadStores
+	partialRedundancy
+	rotate
+	hoist
+	unrollFully
+	promoteInLoops
+	unswitch
+	idioms
+	deleteLoops
+	inductions
+	unroll
+	expand
+	ifConvert
+	mergeAccesses
+	sink
+	tailCalls
+	copying
+	backEnd
+	assemble
+	numPasses
+)
+
+// A pass is a transformation, or a stage that is only timed or switched.
+type pass struct {
+	name string
+	flag string // empty if it cannot be turned off
+	on   levelSet
+	run  any // one of the forms that worker.run knows
+	help string
+}
+
+var passes = [numPasses]pass{
+	input:             {name: "input"},
+	minimal:           {"minimal", "", always, nil /*opt.Minimal*/, ""},
+	promote:           {"promote", "tree-sra", fromO1, nil /*opt.Promote*/, "Keep local variables and their members in registers"},
+	simplify:          {"simplify", "tree-fre", fromO1, nil /*opt.Simplify*/, "Fold constants, apply identities, and reuse values and loads"},
+	deadCode:          {"dead-code", "tree-dce", fromO1, nil /*opt.DeadCode*/, "Remove code whose results are unused"},
+	cleanCFG:          {"clean-cfg", "clean-cfg", fromO1, nil /*opt.CleanCFG*/, "Remove empty and unreachable blocks, and join the others"},
+	tailRecursion:     {"tail-recursion", "optimize-sibling-calls", fromO2, nil /*flow.TailRecursion*/, "Turn calls that end a function into jumps and loops"},
+	wholeModule:       {name: "whole-module"},
+	constantStatics:   {"constant-statics", "ipa-reference", fromO1, nil, "Treat static variables that are never written as constants"},
+	parameters:        {"parameters", "ipa-cp", fromO2, nil, "Remove constant and unused parameters of static functions"},
+	inlineRequired:    {"always-inline", "", always, (*ipo.Inliner).Required, ""},
+	inlineSmall:       {"inline", "inline-small-functions", fromO1, (*ipo.Inliner).ByBenefit, "Inline small functions"},
+	inlineOthers:      {"inline-others", "inline-functions", forSpeed, nil, "Let inlining grow the code also for functions not declared inline"},
+	inlineOnce:        {"inline-once", "inline-functions-called-once", fromO1, (*ipo.Inliner).CalledOnce, "Inline static functions that are called once"},
+	inferEffects:      {"infer-effects", "ipa-pure-const", fromO1, (*ipo.Inliner).Annotate, "Find the functions that change no memory or never return"},
+	resolveQueries:    {"resolve-queries", "", always, nil /*opt.ResolveQueries*/, ""},
+	threadJumps:       {"thread-jumps", "thread-jumps", fromO1, nil /*flow.ThreadJumps*/, "Bypass a test on the paths that decide it"},
+	ranges:            {"ranges", "tree-vrp", fromO2, nil /*flow.Ranges*/, "Use the ranges of integers to fold tests and cheapen operations"},
+	switchTables:      {"switch-tables", "tree-switch-conversion", fromO2, nil /*opt.SwitchTables*/, "Turn a switch that picks constants into a table"},
+	deadStores:        {"dead-stores", "tree-dse", fromO1, nil /*opt.DeadStores*/, "Remove stores that nothing reads"},
+	partialRedundancy: {"partial-redundancy", "tree-pre", fromO2, nil /*opt.PartialRedundancy*/, "Reuse values that some paths have computed"},
+	rotate:            {"rotate", "tree-loop-optimize", fromO1, nil /*loop.Rotate*/, "Optimize loops, first moving each one's test to its end"},
+	hoist:             {"hoist", "move-loop-invariants", fromO1, nil /*loop.Hoist*/, "Move out of a loop what it does not change"},
+	unrollFully:       {"unroll-fully", "peel-loops", fromO1, nil /*loop.UnrollFully*/, "Replace a loop of a few iterations by copies of its body"},
+	promoteInLoops:    {"promote-in-loops", "move-loop-stores", fromO1, nil /*loop.Promote*/, "Keep memory in a register while a loop runs"},
+	unswitch:          {"unswitch", "unswitch-loops", 1 << O3, nil /*loop.Unswitch*/, "Copy a loop for each outcome of a test that it does not change"},
+	idioms:            {"idioms", "tree-loop-distribute-patterns", fromO2, nil /*loop.Idioms*/, "Turn loops that fill or copy memory into library calls"},
+	deleteLoops:       {"delete-loops", "tree-scev-cprop", fromO1, nil /*loop.Delete*/, "Compute a loop's results directly, and remove a loop that does nothing else"},
+	inductions:        {"inductions", "ivopts", fromO1, nil /*loop.Inductions*/, "Widen counters and replace multiplications by running sums"},
+	unroll:            {"unroll", "unroll-loops", 1 << O3, nil /*loop.Unroll*/, "Repeat the body of a small loop to test its end less often"},
+	expand:            {"expand", "expand-operations", fromO1, nil /*opt.Expand*/, "Replace division by constants and short copies with cheaper code"},
+	ifConvert:         {"if-convert", "if-conversion", fromO1, nil /*opt.IfConvert*/, "Replace short branches by selects"},
+	mergeAccesses:     {"merge-accesses", "store-merging", fromO2, nil /*opt.MergeAccesses*/, "Join adjacent loads and stores"},
+	sink:              {"sink", "tree-sink", fromO1, nil /*opt.Sink*/, "Move computations to the paths that need them"},
+	tailCalls:         {"tail-calls", "optimize-sibling-calls", fromO2, nil /*flow.TailCalls*/, ""},
+	copying:           {name: "copy"},
+	backEnd:           {name: "back-end"},
+	assemble:          {name: "assemble"},
+}

@@ -1,0 +1,266 @@
+// Workers: each has its own scratch memory, and takes one function at a time
+// through the passes.
+
+package compile
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"lucc/internal/opt"
+	"lucc/internal/opt/flow"
+	"lucc/internal/opt/ipo"
+	"lucc/internal/opt/loop"
+	"lucc/ir"
+)
+
+// valuesPerWorker is the least work that repays a thread and its scratch memory.
+const valuesPerWorker = 8000
+
+type worker struct {
+	*Compilation
+	scalar    opt.Scratch
+	flow      flow.Scratch
+	loop      loop.Scratch
+	inliner   ipo.Inliner
+	generator generator
+
+	work, spare ir.Func
+	cloner      ir.Cloner
+
+	unit  *unit
+	pass  passID
+	spent [numPasses]time.Duration
+}
+
+func (c *Compilation) worker(i int) *worker {
+	if i == len(c.workers) {
+		w := &worker{Compilation: c}
+		w.scalar.Module = c.module
+		w.flow.Scratch, w.loop.Scratch, w.inliner.Scratch = &w.scalar, &w.scalar, &w.scalar
+		w.inliner.Program, w.inliner.Policy, w.inliner.Refuse = c.program, c.inlinePolicy(), w.report
+		w.generator.start(&c.output)
+		w.configure()
+		c.workers = append(c.workers, w)
+	}
+	return c.workers[i]
+}
+
+// inParallel runs count jobs, which hold size values in all, starting them in order.
+func (c *Compilation) inParallel(count, size int, job func(w *worker, i int)) {
+	if c.failure != nil {
+		return
+	}
+	threads := c.options.Jobs
+	if threads == 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	var next atomic.Int64
+	serve := func(w *worker) {
+		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+			job(w, i)
+		}
+	}
+	var others sync.WaitGroup
+	first := c.worker(0)
+	for i := 1; i < min(threads, count, size/valuesPerWorker); i++ {
+		w := c.worker(i)
+		others.Go(func() { serve(w) })
+	}
+	serve(first)
+	others.Wait()
+}
+
+// A verifierError is the value of the panic that a broken function causes.
+type verifierError struct{ error }
+
+// do runs work on behalf of u, and turns a panic into u's internal error.
+func (w *worker) do(u *unit, work func()) {
+	w.unit, w.scalar.Gate = u, &u.Gate
+	defer func() {
+		cause := recover()
+		if cause == nil {
+			return
+		}
+		u.failure = &InternalError{Function: u.Sym.Name, Pass: passes[w.pass].name, Pos: u.Sym.Pos, Cause: cause}
+		if _, ok := cause.(verifierError); !ok {
+			u.failure.Stack = debug.Stack()
+		}
+	}()
+	work()
+}
+
+func (w *worker) report(pos ir.Pos, message string) {
+	w.unit.errors = append(w.unit.errors, &Error{Pos: pos, Message: message})
+}
+
+// prepare simplifies a function that has just arrived, and keeps it.
+func (w *worker) prepare(u *unit, f *ir.Func) {
+	w.inspect(input, f)
+	if f.Has(ir.NoOptimize) {
+		w.run(f, minimal)
+	} else {
+		w.runAll(f, earlyPasses[:])
+	}
+	w.store(u, f)
+}
+
+// inline is the second phase for one function.
+func (w *worker) inline(u *unit) {
+	f := w.load(u.Body)
+	if f.Has(ir.NoOptimize) {
+		if w.run(f, inlineRequired) {
+			w.store(u, f)
+		}
+		return
+	}
+	changed := u.Changed
+	if w.enabled[inlineSmall] {
+		changed = w.run(f, inlineSmall) || changed
+	} else {
+		changed = w.run(f, inlineRequired) || changed
+	}
+	if w.run(f, inferEffects) || changed {
+		w.runAll(f, earlyPasses[:])
+		w.store(u, f)
+	}
+}
+
+// finish takes a function through the late passes and the back end.
+func (w *worker) finish(u *unit, f *ir.Func) {
+	if f.Has(ir.NoOptimize) {
+		w.run(f, minimal)
+	} else {
+		w.runAll(f, latePasses[:])
+	}
+	w.emit(u, w.compact(f))
+}
+
+// compileDirectly does only what a function's meaning needs.
+func (w *worker) compileDirectly(u *unit, f *ir.Func) {
+	u.queued = true
+	w.inspect(input, f)
+	inlined := w.run(f, inlineRequired)
+	w.run(f, minimal)
+	if inlined {
+		f = w.compact(f)
+	}
+	w.emit(u, f)
+}
+
+func (w *worker) emit(u *unit, f *ir.Func) {
+	if !u.Sym.IsDefined() {
+		return
+	}
+	u.references = slices.Collect(f.Symbols())
+	w.measure(backEnd, func() { w.generator.function(w, u, f) })
+}
+
+// load returns the worker's own copy of a body.
+func (w *worker) load(body *ir.Func) *ir.Func {
+	w.measure(copying, func() { w.work.CopyFrom(body) })
+	return &w.work
+}
+
+func (w *worker) compact(f *ir.Func) *ir.Func {
+	w.measure(copying, func() { w.cloner.Compact(f, &w.spare) })
+	return &w.spare
+}
+
+// store makes a compact copy of f the body of u, in the old body's room if it fits.
+func (w *worker) store(u *unit, f *ir.Func) {
+	f = w.compact(f)
+	w.measure(copying, func() {
+		if u.Body == nil {
+			u.Body = new(ir.Func)
+		}
+		u.Body.CopyFrom(f)
+		u.Summarize()
+	})
+}
+
+func (w *worker) runAll(f *ir.Func, steps []step) {
+	for _, step := range steps {
+		if w.run(f, step.pass) {
+			w.runAll(f, step.then)
+		}
+	}
+}
+
+// run runs one pass if it is enabled, and reports whether it may have changed f.
+func (w *worker) run(f *ir.Func, id passID) (changed bool) {
+	if !w.enabled[id] || passes[id].run == nil {
+		return false
+	}
+	w.pass = id
+	start := w.clock()
+	switch run := passes[id].run.(type) {
+	case func(*ir.Func, *opt.Scratch):
+		run(f, &w.scalar)
+		changed = true
+	case func(*ir.Func, *flow.Scratch) bool:
+		changed = run(f, &w.flow)
+	case func(*ir.Func, *loop.Scratch) bool:
+		changed = run(f, &w.loop)
+	case func(*ipo.Inliner, *ipo.Function, *ir.Func) bool:
+		changed = run(&w.inliner, w.unit.Function, f)
+	default:
+		panic("compile: a pass has an unknown form")
+	}
+	w.charge(id, start)
+	w.inspect(id, f)
+	return changed
+}
+
+// inspect dumps and verifies f after a pass, if the options ask for that.
+func (w *worker) inspect(id passID, f *ir.Func) {
+	w.pass = id
+	if name, dumps := passes[id].name, w.options.DumpAfter; slices.Contains(dumps, name) || slices.Contains(dumps, "all") {
+		w.unit.dump = fmt.Appendf(w.unit.dump, "// after %s\n%s\n", name, f)
+	}
+	if w.options.Verify {
+		if err := ir.Verify(f); err != nil {
+			panic(verifierError{err})
+		}
+	}
+}
+
+func (w *worker) measure(id passID, work func()) {
+	w.pass = id
+	start := w.clock()
+	work()
+	w.charge(id, start)
+}
+
+func (w *worker) clock() (now time.Time) {
+	if w.options.Time {
+		now = time.Now()
+	}
+	return now
+}
+
+func (w *worker) charge(id passID, start time.Time) {
+	if w.options.Time {
+		w.spent[id] += time.Since(start)
+	}
+}
+
+// times sums the workers' clocks, for the passes that ran.
+func (c *Compilation) times() []PassTime {
+	var times []PassTime
+	for id := range passes {
+		var total time.Duration
+		for _, w := range c.workers {
+			total += w.spent[id]
+		}
+		if total > 0 {
+			times = append(times, PassTime{Name: passes[id].name, Time: total})
+		}
+	}
+	return times
+}
