@@ -60,4 +60,11 @@ type Target interface {
 
 	// FrameRules describes a call frame at a function's first instruction.
 	FrameRules() *dwarf.FrameRules
+
+	// DwarfRegister returns the DWARF number of the register with this name.
+	DwarfRegister(name string) (number int, ok bool)
+
+	// Assemble reads an instruction's operands and emits it to s.Buffer(). The
+	// mnemonic is in lower case; it is empty if s does not start with a word.
+	Assemble(mnemonic string, s *Statement)
 }

@@ -55,6 +55,9 @@ func (s Symbol) isLabel() bool { return s&labelBit != 0 }
 // A Unit holds the names that the pieces of one object share. Symbol, Section
 // and NewBuffer are safe for concurrent use.
 type Unit struct {
+	// IncludeDirs is searched by .include and .incbin in splices.
+	IncludeDirs []string
+
 	target Target
 	output Output
 
