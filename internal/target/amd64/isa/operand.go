@@ -192,6 +192,7 @@ const (
 	argTx
 	argST
 	argSTi
+	argSTn // not the top
 	argP
 	argQ
 	argN
@@ -256,6 +257,7 @@ var args = [256]argInfo{
 	argTx:  {classGather, inRM, 16},
 	argST:  {classST0, implied, noWidth},
 	argSTi: {classST0 | classOtherX87, inOpcode, noWidth},
+	argSTn: {classOtherX87, inOpcode, noWidth},
 	argP:   {classMMX, inReg, noWidth},
 	argQ:   {classMMX | classMemory, inRM, noWidth},
 	argN:   {classMMX, inRM, noWidth},

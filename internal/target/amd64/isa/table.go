@@ -213,9 +213,9 @@ const (
 	FXCH                // STi | -
 	FFREE               // STi
 	FFREEP              // STi
-	FADD                // M | STi | ST,STi | STi,ST
+	FADD                // M | STi | ST,STi | STn,ST
 	FIADD               // M
-	FMUL                // M | STi | ST,STi | STi,ST
+	FMUL                // M | STi | ST,STi | STn,ST
 	FIMUL               // M
 	FCOM                // M | STi | -
 	FICOM               // M
@@ -237,10 +237,10 @@ const (
 	FCMOVNE             // ST,STi
 	FCMOVNBE            // ST,STi
 	FCMOVNU             // ST,STi
-	FSUBRTO             // STi,ST
-	FSUBTO              // STi,ST
-	FDIVRTO             // STi,ST
-	FDIVTO              // STi,ST
+	FSUBRTO             // STn,ST
+	FSUBTO              // STn,ST
+	FDIVRTO             // STn,ST
+	FDIVTO              // STn,ST
 	FADDP               // STi,ST | STi | -
 	FMULP               // STi,ST | STi | -
 	FSUBRP              // STi,ST | STi | -
@@ -2450,7 +2450,7 @@ var forms = [...]form{
 	{pattern{argM}, size8, x87Real, 0, 0, 0, 0xDC, 0},
 	{pattern{argSTi}, anySize, unsized, 0, 0, 0, 0xD8C0, 0},
 	{pattern{argST, argSTi}, anySize, unsized, 0, 0, 0, 0xD8C0, 0},
-	{pattern{argSTi, argST}, anySize, unsized, 0, 0, 0, 0xDCC0, 0},
+	{pattern{argSTn, argST}, anySize, unsized, 0, 0, 0, 0xDCC0, 0},
 	// FIADD
 	{pattern{argM}, size2, x87Integer, 0, 0, 0, 0xDE, 0},
 	{pattern{argM}, size4, x87Integer, 0, 0, 0, 0xDA, 0},
@@ -2459,7 +2459,7 @@ var forms = [...]form{
 	{pattern{argM}, size8, x87Real, 0, 0, 1, 0xDC, 0},
 	{pattern{argSTi}, anySize, unsized, 0, 0, 0, 0xD8C8, 0},
 	{pattern{argST, argSTi}, anySize, unsized, 0, 0, 0, 0xD8C8, 0},
-	{pattern{argSTi, argST}, anySize, unsized, 0, 0, 0, 0xDCC8, 0},
+	{pattern{argSTn, argST}, anySize, unsized, 0, 0, 0, 0xDCC8, 0},
 	// FIMUL
 	{pattern{argM}, size2, x87Integer, 0, 0, 1, 0xDE, 0},
 	{pattern{argM}, size4, x87Integer, 0, 0, 1, 0xDA, 0},
@@ -2528,13 +2528,13 @@ var forms = [...]form{
 	// FCMOVNU
 	{pattern{argST, argSTi}, anySize, unsized, 0, 0, 0, 0xDBD8, 0},
 	// FSUBRTO
-	{pattern{argSTi, argST}, anySize, unsized, 0, 0, 0, 0xDCE0, 0},
+	{pattern{argSTn, argST}, anySize, unsized, 0, 0, 0, 0xDCE0, 0},
 	// FSUBTO
-	{pattern{argSTi, argST}, anySize, unsized, 0, 0, 0, 0xDCE8, 0},
+	{pattern{argSTn, argST}, anySize, unsized, 0, 0, 0, 0xDCE8, 0},
 	// FDIVRTO
-	{pattern{argSTi, argST}, anySize, unsized, 0, 0, 0, 0xDCF0, 0},
+	{pattern{argSTn, argST}, anySize, unsized, 0, 0, 0, 0xDCF0, 0},
 	// FDIVTO
-	{pattern{argSTi, argST}, anySize, unsized, 0, 0, 0, 0xDCF8, 0},
+	{pattern{argSTn, argST}, anySize, unsized, 0, 0, 0, 0xDCF8, 0},
 	// FADDP
 	{pattern{argSTi, argST}, anySize, unsized, 0, 0, 0, 0xDEC0, 0},
 	{pattern{argSTi}, anySize, unsized, 0, 0, 0, 0xDEC0, 0},
