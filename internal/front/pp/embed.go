@@ -107,6 +107,7 @@ func (p *Preprocessor) hasEmbed(name lex.Token) (answer int, last lex.Token) {
 
 func (p *Preprocessor) embed(hash lex.Token) {
 	r, last := p.readResource(hash.Pos)
+	p.outermostUse = hash.Pos
 	switch p.endDirective(); {
 	case last.Kind != lex.Newline:
 		p.Diags.Errorf(hash.Pos, "malformed #embed directive")

@@ -16,7 +16,7 @@ import (
 
 // Limits on what one use of a macro in a file may lead to.
 const (
-	maxArgumentDepth = 4000    // calls within arguments
+	maxArgumentDepth = 1000    // calls within arguments
 	maxReplacement   = 1 << 23 // tokens in one argument or replacement
 	maxWork          = 1 << 27 // tokens copied, plus expansionWork for each macro
 	expansionWork    = 16
@@ -40,7 +40,8 @@ type expander struct {
 	pool          [][]lex.Token
 	arguments     []argument // of all calls in progress
 	argumentDepth int
-	work          int
+	work          int // done for outermostUse
+	outermostUse  source.Pos
 	strays        int
 	text          []byte // for building one spelling
 }
@@ -138,13 +139,13 @@ func (p *Preprocessor) expanded() lex.Token {
 // expand pushes the replacement of the macro called name, and reports whether this is a use of it.
 func (p *Preprocessor) expand(name lex.Token, index uint32) bool {
 	m := &p.macros[index]
+	if len(p.contexts) == 0 {
+		p.work, p.outermostUse = 0, name.Pos
+	}
 	if m.builtin != notBuiltin {
 		return p.expandBuiltin(name, m.builtin)
 	}
 	p.ensureParsed(m)
-	if len(p.contexts) == 0 {
-		p.work = 0
-	}
 	if m.isFunction && !p.parenFollows() {
 		return false
 	}
@@ -252,7 +253,7 @@ func (p *Preprocessor) checkArgumentCount(c *call, name lex.Token, count uint32)
 		p.arguments = append(p.arguments, argument{state: macroFree})
 		c.omitted = true
 	default:
-		p.Diags.Errorf(name.Pos, "macro '%s' takes %d arguments, but is given %d", p.Spelling(name), c.params, count).
+		p.Diags.Errorf(name.Pos, "wrong number of arguments to macro '%s': expected %d, have %d", p.Spelling(name), c.params, count).
 			Notef(c.name, "macro '%s' is defined here", p.Spelling(name))
 		return false
 	}

@@ -77,7 +77,11 @@ func (o *printer) token(t lex.Token) {
 	switch {
 	case t.Flags&lex.LineStart != 0 || !o.dirty,
 		inFile && t.Pos > o.lineEnd && t.Flags&lex.SpaceBefore != 0 && !o.NoMarkers && !o.p.Lang.Assembler:
-		column := o.moveTo(t.Pos)
+		place := t.Pos
+		if !inFile {
+			place = o.p.outermostUse
+		}
+		column := o.moveTo(place)
 		if t.Kind == lex.Hash && !o.p.Lang.Assembler {
 			column = max(column, 2) // so that it is not taken for a directive
 		}

@@ -25,7 +25,8 @@ func (p *Preprocessor) substitute(out []lex.Token, c *call, body []lex.Token) []
 			out = append(out[:start], p.stringify(out[start:], t))
 		case lex.Parameter, lex.VaOpt:
 			raw := pasting || i+1 < len(body) && body[i+1].Kind == lex.Paste
-			if pasting && c.isOptionalComma(body, i) {
+			afterComma := pasting && c.isOptionalComma(body, i)
+			if afterComma {
 				if pasting = false; c.omitted {
 					out, start = out[:start-1], start-1
 				}
@@ -33,7 +34,9 @@ func (p *Preprocessor) substitute(out []lex.Token, c *call, body []lex.Token) []
 			if out, i = p.appendOperand(out, c, body, i, raw); len(out) == start {
 				out, c.placemarkers = append(out, lex.Token{Kind: lex.Placemarker}), true
 			}
-			out[start].Flags = out[start].Flags&^spacing | t.Flags&spacing
+			if !afterComma {
+				out[start].Flags = out[start].Flags&^spacing | t.Flags&spacing
+			}
 		default:
 			out = append(out, t)
 		}
