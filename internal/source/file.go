@@ -137,6 +137,7 @@ type File struct {
 	IncludedAt Pos  // the #include directive, or zero
 	System     bool // found in a system directory
 	marks      []lineMark
+	counted    struct{ offset, newlines int } // how far CountLine has come
 }
 
 // A lineMark is the effect of a #line directive or a line marker.
@@ -168,6 +169,21 @@ func (f *File) location(offset uint32) Location {
 		loc.File, loc.Line = mark.name, mark.line+index-f.lineIndex(mark.offset)
 	}
 	return loc
+}
+
+// CountLine returns the line of Location(p) without building the table of
+// lines. It is for the goroutine that is still reading the file, and is fast
+// when successive positions are close.
+func (f *File) CountLine(p Pos) int {
+	offset, c := int(p-f.Base), &f.counted
+	if len(f.marks) > 0 {
+		return f.location(uint32(offset)).Line
+	}
+	c.newlines += bytes.Count(f.Text[min(c.offset, offset):offset], []byte{'\n'})
+	c.newlines -= bytes.Count(f.Text[offset:max(c.offset, offset)], []byte{'\n'})
+	c.offset = offset
+	joints, _ := slices.BinarySearch(f.joints, uint32(offset)+1)
+	return 1 + c.newlines + joints
 }
 
 // Line returns the physical line that holds p, without its end, and the

@@ -63,13 +63,11 @@ func (l *Lexer) Next() Token {
 			at, flags = end, LineStart
 			continue
 		case letter:
-			for classes[text[end]] <= digit {
-				end++
-			}
-			if classes[text[end]] >= quote {
+			length, hash := scanWord(text[at:])
+			if end = at + length; classes[text[end]] >= quote {
 				kind, val, end = l.unusualWord(at, end)
 			} else {
-				kind, val = Identifier, uint32(l.names.intern(text[at:], end-at))
+				kind, val = Identifier, uint32(l.names.intern(view(text[at:end]), hash))
 			}
 		case digit:
 			kind, end = Number, numberEnd(text, at, l.opts)

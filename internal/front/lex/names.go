@@ -45,7 +45,7 @@ type slot struct {
 // NewNames returns a table that knows the keywords of a dialect.
 func NewNames(opts Options) *Names {
 	n := &Names{slots: make([]slot, 4096), text: make([]byte, 0, 32<<10)}
-	n.add(nil) // Ident zero
+	n.add("") // Ident zero
 	for i := range keywords {
 		if k := &keywords[i]; opts.has(k.when) {
 			n.Entry(n.Intern(k.name)).Keyword = k.kind
@@ -73,20 +73,22 @@ func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len
 func (n *Names) Intern(name string) Ident {
 	var buf [64]byte
 	padded := append(append(buf[:0], name...), make([]byte, 8)...)
-	return n.intern(padded, len(name))
+	length, hash := scanWord(padded)
+	for _, c := range []byte(name[length:]) { // from the first unusual character on
+		hash = hash*31 + uint32(c)
+	}
+	return n.intern(name, hash)
 }
 
-// intern interns text[:length]. Eight more bytes must follow, of any value.
-func (n *Names) intern(text []byte, length int) Ident {
-	hash := hashWord(text, length)
+func (n *Names) intern(name string, hash uint32) Ident {
 	mask := uint32(len(n.slots) - 1)
 	i := hash & mask
 	for ; n.slots[i].id != 0; i = (i + 1) & mask {
-		if s := n.slots[i]; s.hash == hash && n.Name(s.id) == string(text[:length]) {
+		if s := n.slots[i]; s.hash == hash && n.Name(s.id) == name {
 			return s.id
 		}
 	}
-	id := n.add(text[:length])
+	id := n.add(name)
 	n.slots[i] = slot{hash, id}
 	if n.count > mask/2 {
 		n.grow()
@@ -94,19 +96,33 @@ func (n *Names) intern(text []byte, length int) Ident {
 	return id
 }
 
-func hashWord(text []byte, length int) uint32 {
-	const multiplier = 0x9e3779b97f4a7c15
-	var hash uint64
-	at := 0
-	for ; at+8 <= length; at += 8 {
-		hash = bits.RotateLeft64((hash^binary.LittleEndian.Uint64(text[at:]))*multiplier, 29)
+// scanWord measures and hashes the letters, digits and underscores that start
+// text. It takes eight bytes at a time, so most words cost one branch rather
+// than one for each byte. Eight bytes must follow the word.
+func scanWord(text []byte) (length int, hash uint32) {
+	const (
+		each       = 0x0101010101010101
+		tops       = 0x80 * each
+		multiplier = 0x9e3779b97f4a7c15
+	)
+	for sum := uint64(0); ; length += 8 {
+		chunk := binary.LittleEndian.Uint64(text[length:])
+		// Adding 0x80-c to a seven-bit byte sets its top bit if it is at least c.
+		ascii := chunk &^ tops
+		lower := ascii | 0x20*each
+		letters := (lower + (0x80-'a')*each) &^ (lower + (0x7f-'z')*each)
+		digits := (ascii + (0x80-'0')*each) &^ (ascii + (0x7f-'9')*each)
+		notUnderscores := (ascii ^ '_'*each) + 0x7f*each
+		if stops := (notUnderscores&^(letters|digits) | chunk) & tops; stops != 0 {
+			inWord := (stops&-stops)>>7 - 1
+			high, low := bits.Mul64(sum^chunk&inWord, multiplier)
+			return length + bits.TrailingZeros64(stops)/8, uint32(high ^ low>>32)
+		}
+		sum = bits.RotateLeft64((sum^chunk)*multiplier, 29)
 	}
-	tail := binary.LittleEndian.Uint64(text[at:]) & (1<<(uint(length)%8*8) - 1)
-	high, low := bits.Mul64(hash^tail, multiplier)
-	return uint32(high ^ low>>32)
 }
 
-func (n *Names) add(name []byte) Ident {
+func (n *Names) add(name string) Ident {
 	if n.count%entryChunk == 0 {
 		n.entries = append(n.entries, new([entryChunk]Entry))
 	}

@@ -114,7 +114,8 @@ func (p *Preprocessor) timeString(b builtin) string {
 func (p *Preprocessor) builtinNumber(name lex.Token, b builtin) int {
 	switch b {
 	case lineMacro:
-		return p.Files.Location(name.Pos).Line
+		site := p.Files.Site(name.Pos)
+		return p.Files.File(site).CountLine(site)
 	case includeLevelMacro:
 		return len(p.open) - 1
 	case counterMacro:
