@@ -42,6 +42,9 @@ type Runtime interface {
 	Replaces(library string) bool
 	// Member names the member that defines a symbol, or returns "".
 	Member(symbol string) string
+	// SharedLibrary names a file of the search path that a dynamic link should
+	// prefer to a member, or returns "".
+	SharedLibrary(member string) string
 	// Object compiles a member. It may be called from several goroutines.
 	Object(member string) ([]byte, error)
 }

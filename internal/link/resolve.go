@@ -207,8 +207,9 @@ func (l *linker) addMember(name string, data []byte, hidden bool) {
 func (l *linker) finishResolution() {
 	l.resolveVersionedReferences()
 	l.groupDepth, l.reach = 1, 0
-	for linked := -1; linked != len(l.objects) && !l.failed; {
-		linked = len(l.objects)
+	inputCount := func() int { return len(l.objects) + len(l.libraries) }
+	for linked := -1; linked != inputCount() && !l.failed; {
+		linked = inputCount()
 		for _, sym := range l.globals {
 			if sym.isMissing() && !l.importSymbol(sym, false) && sym.source != 0 {
 				l.wanted = append(l.wanted, sym)
@@ -216,7 +217,7 @@ func (l *linker) finishResolution() {
 		}
 		l.linkWanted()
 		l.chooseNeededLibraries()
-		if linked == len(l.objects) {
+		if linked == inputCount() {
 			l.linkRuntime()
 		}
 	}
@@ -252,7 +253,10 @@ func (l *linker) linkRuntime() {
 			l.runtimeMembers = append(l.runtimeMembers, member)
 		}
 	}
-	members := l.runtimeMembers[first:]
+	members := slices.DeleteFunc(slices.Clone(l.runtimeMembers[first:]), func(member string) bool {
+		name := l.job.Runtime.SharedLibrary(member)
+		return name != "" && len(l.libraries) > 0 && l.search([]string{name}, inputMode{asNeeded: true})
+	})
 	objects := make([][]byte, len(members))
 	l.parallel(l.maxWorkers(), len(members), func(_, i int) {
 		var err error
@@ -262,7 +266,7 @@ func (l *linker) linkRuntime() {
 	})
 	for i, member := range members {
 		if !l.failed {
-			l.addMember("runtime("+member+")", objects[i], true)
+			l.addMember("runtime("+member+")", objects[i], false)
 		}
 	}
 }
