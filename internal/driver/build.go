@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/term"
 
+	"lucc/compile"
+	"lucc/internal/asm"
 	"lucc/internal/diag"
 	"lucc/internal/front/lex"
 	"lucc/internal/front/pp"
@@ -38,16 +40,20 @@ type build struct {
 	settings
 	args []string
 
-	stage    stage
-	lang     lex.Options
-	level    int  // of optimization
-	forSize  bool // -Os or -Oz
-	threads  int
-	target   machine.Target
-	features machine.Features
-	policy   diag.Policy
-	includes []pp.Dir
-	times    *timeReport // nil without -ftime-report
+	stage                  stage
+	lang                   lex.Options
+	level                  int  // of optimization
+	forSize                bool // -Os or -Oz
+	threads                int
+	target                 machine.Target
+	features               machine.Features
+	policy                 diag.Policy
+	includes               []pp.Dir
+	back                   compile.Options
+	assembler              asm.Options
+	fatalAssemblerWarnings bool
+
+	times *timeReport // nil without -ftime-report
 }
 
 func newBuild(args []string) (*build, error) {
@@ -56,7 +62,8 @@ func newBuild(args []string) (*build, error) {
 		return nil, err
 	}
 	b.chooseStage()
-	return b, errors.Join(b.chooseLanguage(), b.chooseLevel(), b.chooseWarnings(), b.chooseThreads(), b.chooseFeatures(), b.checkOperands())
+	return b, errors.Join(b.chooseLanguage(), b.chooseLevel(), b.chooseWarnings(), b.chooseThreads(), b.chooseFeatures(), b.checkOperands(),
+		b.chooseBackEnd(), b.chooseAssembler())
 }
 
 // chooseStage picks the earliest stage asked for.

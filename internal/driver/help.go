@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"lucc/compile"
 	"lucc/internal/diag"
 )
 
@@ -65,22 +66,33 @@ func (b *build) helpOn(class string) string {
 	switch class {
 	case "warnings":
 		for _, name := range warningNames() {
-			state := "[no effect]"
-			if on, known := b.policy.IsOn(name); on {
-				state = "[enabled]"
-			} else if known {
-				state = "[disabled]"
-			}
-			lines = append(lines, fmt.Sprintf("  -W%-40s%s", name, state))
+			lines = append(lines, fmt.Sprintf("  -W%-40s%s", name, state(b.policy.IsOn(name))))
 		}
 	case "optimizers":
+		own := map[string]bool{}
+		for _, flag := range compile.Flags() {
+			own[flag.Name] = true
+			lines = append(lines, fmt.Sprintf("  -f%-40s%-12s%s", flag.Name, state(flag.IsOn(&b.back), true), flag.Help))
+		}
 		for name := range strings.FieldsSeq(tuningFlags) {
-			lines = append(lines, fmt.Sprintf("  -f%-40s[no effect]", name))
+			if !own[name] {
+				lines = append(lines, fmt.Sprintf("  -f%-40s%s", name, state(false, false)))
+			}
 		}
 	default:
 		return usage()
 	}
 	return strings.Join(lines, "\n")
+}
+
+func state(on, implemented bool) string {
+	switch {
+	case !implemented:
+		return "[no effect]"
+	case on:
+		return "[enabled]"
+	}
+	return "[disabled]"
 }
 
 // Manual returns docs/options.md.

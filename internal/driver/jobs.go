@@ -198,6 +198,7 @@ func (b *build) runJobs(jobs []*job) bool {
 	if b.stage == preprocessed || b.on(keyDependFile) { // the jobs share an output
 		workers = 1
 	}
+	b.back.Jobs = max(1, b.threads/max(workers, 1))
 	var next atomic.Int64
 	var mu sync.Mutex
 	done, shown := make([]bool, len(jobs)), 0

@@ -16,7 +16,7 @@ excess-precision= expensive-optimizations extended-identifiers fat-lto-objects f
 float-store fold-simple-inlines force-addr forward-propagate fp-contract= fp-int-builtin-inexact function-cse gcse
 gcse-after-reload gcse-las gcse-lm gcse-sm gnu-unique graphite graphite-identity guess-branch-probability
 hoist-adjacent-loads ident if-conversion if-conversion2 indirect-inlining inline-atomics inline-functions
-inline-functions-called-once inline-limit= inline-small-functions ipa-bit-cp ipa-cp ipa-cp-clone ipa-icf
+inline-functions-called-once inline-small-functions ipa-bit-cp ipa-cp ipa-cp-clone ipa-icf
 ipa-icf-functions ipa-icf-variables ipa-modref ipa-profile ipa-pta ipa-pure-const ipa-ra ipa-reference
 ipa-reference-addressable ipa-sra ipa-stack-alignment ipa-strict-aliasing ipa-vrp ira-algorithm= ira-hoist-pressure
 ira-loop-pressure ira-region= ira-share-save-slots ira-share-spill-slots isolate-erroneous-paths-attribute

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"lucc/compile"
 	"lucc/internal/diag"
 )
 
@@ -70,7 +71,9 @@ func (s *settings) parse(args []string) error {
 		}
 		row, given := match(arg)
 		if row == nil {
-			if !isTuningFlag(arg) {
+			if given, ok := tuningFlag(arg); ok {
+				s[keyTuning] = append(s[keyTuning], given)
+			} else {
 				faults = append(faults, unrecognized(arg))
 			}
 			continue
@@ -198,7 +201,7 @@ func listed(list, name string) bool {
 	if equals := strings.IndexByte(name, '='); equals >= 0 {
 		name = name[:equals+1]
 	}
-	for rest := list; name != ""; {
+	for rest := list; name != "" && !strings.ContainsAny(name, " \t\n"); {
 		i := strings.Index(rest[1:], name) + 1
 		if i == 0 {
 			break
@@ -211,7 +214,10 @@ func listed(list, name string) bool {
 	return false
 }
 
-func isTuningFlag(arg string) bool {
+// tuningFlag recognises the switch of a pass: one of gcc's, or one of lucc's own.
+func tuningFlag(arg string) (given setting, ok bool) {
 	name, ok := strings.CutPrefix(arg, "-f")
-	return ok && !strings.ContainsAny(name, " \n") && listed(tuningFlags, strings.TrimPrefix(name, "no-"))
+	name, off := strings.CutPrefix(name, "no-")
+	isOwn := func(flag compile.Flag) bool { return flag.Name == name }
+	return setting{name: "-f" + name, on: !off}, ok && (listed(tuningFlags, name) || slices.ContainsFunc(compile.Flags(), isOwn))
 }

@@ -121,6 +121,11 @@ const (
 	keyTimeReport
 	keyVerify
 	keyProfile
+	keyRemarks
+	keyDumpIR
+	keyOptLimit
+	keyInlineLimit
+	keyTuning // any -f option that only tunes
 	keyRefused
 
 	numKeys
@@ -132,7 +137,7 @@ var options = [...]option{
 	{keyStage, flag, "-S", "", "Stop at assembly text"},
 	{keyStage, flag, "-c", "", "Stop at object files"},
 	{keyStage, flag, "-fsyntax-only", "", "Only check the input"},
-	{keyStage, flag, "-emit-ir", "", "Stop at lucc's IR, after optimization. A .ir file is accepted as input"},
+	{keyStage, flag, "-emit-ir", "", "Stop at lucc's IR, before optimization. A .ir file is accepted as input"},
 	{keyOutput, either, "-o", "FILE", "Write the result to FILE; - is standard output"},
 	{keyInput, either, "-x", "c|c-header|cpp-output|assembler|assembler-with-cpp|ir|none", "Take the files that follow as this language"},
 	{keySaveTemps, toggleValue, "-save-temps", "cwd|obj", "Keep the preprocessed source, assembly and object of each input"},
@@ -239,6 +244,7 @@ var options = [...]option{
 	{keyStrictAliasing, toggle, "-fstrict-aliasing", "", "Assume that objects are accessed by their own types (the default)"},
 	{keyNullChecks, toggle, "-fdelete-null-pointer-checks", "", "Assume that no object is at address zero (the default)"},
 	{keyInline, toggle, "-finline", "", "Inline functions when optimizing (the default)"},
+	{keyInlineLimit, joined, "-finline-limit=", "N", "Inline functions declared inline up to N instructions"},
 	{keyLoopCalls, toggle, "-ftree-loop-distribute-patterns", "", "Let loops become calls of memset and its kind (the default)"},
 	{keyFloat, toggle, "-ffast-math", "", "Allow all of the departures from IEEE 754 below"},
 	{keyFloat, toggle, "-funsafe-math-optimizations", "", "Allow the next three"},
@@ -294,6 +300,12 @@ var options = [...]option{
 	{form: heading, help: "lucc itself"},
 	{keyThreads, joined, "-fthreads=", "N", "Use N threads; the default is one for each core. The output is the same"},
 	{keyTimeReport, toggle, "-ftime-report", "", "Print the time of each phase and pass"},
+	{keyRemarks, flag, "-fopt-info", "", "Say what the optimizer did"},
+	{keyRemarks, flag, "-fopt-info-optimized", "", "Same as -fopt-info"},
+	{keyRemarks, flag, "-fopt-info-missed", "", "Say what it could not do, and why"},
+	{keyRemarks, flag, "-fopt-info-all", "", "Say both, down to each rewrite"},
+	{keyDumpIR, joined, "-fdump-ir=", "PASS,...", "Print the IR after these passes; also 'input' and 'all'"},
+	{keyOptLimit, joined, "-fopt-limit=", "N[:FIRST[:LAST]]", "Make only N changes to each function, or to those named FIRST to LAST"},
 	{keyVerify, toggle, "-fverify-ir", "", "Check the IR after every pass"},
 	{keyProfile, joined, "-fcpu-profile=", "FILE", "Write a profile of lucc for 'go tool pprof'"},
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"lucc/cc"
+	"lucc/compile"
 	"lucc/internal/front/pp"
 	"lucc/internal/link/fileio"
 	"lucc/ir"
@@ -64,7 +65,7 @@ func (j *job) translateWithoutPreprocessor() (err error) {
 	if err != nil || j.stage == checked {
 		return err
 	}
-	return j.generate(m)
+	return j.finish(compile.Start(&j.back), m)
 }
 
 // saveTemporaries writes the file of each stage by running to that stage, since a compilation has no such files.
@@ -94,7 +95,8 @@ func (j *job) saveTemporaries() error {
 
 func (j *job) compileC(p *pp.Preprocessor) error {
 	done := j.times.measure("preprocess, parse, check")
-	unit, err := cc.Check(p, j.frontOptions())
+	opts := j.frontOptions()
+	unit, err := cc.Check(p, opts)
 	done()
 	if err := j.finishPreprocessing(p); err != nil {
 		return err
@@ -105,29 +107,36 @@ func (j *job) compileC(p *pp.Preprocessor) error {
 	if err != nil || j.stage == checked || j.language == languageHeader {
 		return err
 	}
-	done = j.times.measure("lower")
+	return j.lower(unit, opts)
+}
+
+// lower hands each function to the back end as soon as it exists, unless the IR itself is wanted.
+func (j *job) lower(unit *cc.Unit, opts *cc.Options) error {
+	c := compile.Start(&j.back)
+	if j.stage != intermediate {
+		opts.Stream = func(m *ir.Module, f *ir.Func) {
+			defer j.times.exclude("lower")()
+			c.Add(m, f)
+		}
+	}
+	done := j.times.measure("lower")
 	m, err := unit.Lower(j.name())
-	if done(); errors.Is(err, cc.ErrReported) {
+	switch done(); {
+	case errors.Is(err, cc.ErrReported):
 		return errReported
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
-	return j.generate(m)
+	return j.finish(c, m)
 }
 
-// generate takes a module to the job's stage.
-func (j *job) generate(m *ir.Module) error {
-	if j.stage == intermediate {
-		j.result = []byte(m.String())
-		return nil
+// finish takes a module to the job's stage.
+func (j *job) finish(c *compile.Compilation, m *ir.Module) error {
+	if j.stage != intermediate {
+		return j.generate(c, m)
 	}
-	return errors.New("generating code is not implemented yet")
-}
-
-func (j *job) assemble(text []byte) error {
-	if j.stage < object {
-		j.result = text
-		return nil
+	if j.result = []byte(m.String()); j.on(keyVerify) {
+		return m.Verify()
 	}
-	return errors.New("assembling is not implemented yet")
+	return nil
 }
