@@ -357,7 +357,12 @@ func (a *assembly) subsection(s *section, number int64) *section {
 	return s.subsections[number]
 }
 
-func (a *assembly) enter(s *section) { a.previous, a.current = a.current, s }
+func (a *assembly) enter(s *section) {
+	a.previous, a.current = a.current, s
+	if s.origin == 0 {
+		s.origin = a.originID()
+	}
+}
 
 func (a *assembly) addReference(field Field, x Expr) {
 	s := a.current

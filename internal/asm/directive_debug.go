@@ -172,8 +172,9 @@ func (p *parser) locDirective() {
 		p.Failf("no .file has the number %d", row.file)
 	}
 	if isDigit(p.Peek()) {
-		row.column = number("a column")
+		p.column = number("a column")
 	}
+	row.column = p.column
 	view := p.nextView()
 	for !p.AtEnd() {
 		switch {

@@ -29,6 +29,7 @@ func (a *assembly) finish() (*obj.File, []Error, error) {
 	a.checkFramesClosed()
 	if a.parser != nil {
 		a.parser.checkLocalLabels()
+		a.defineSectionNames()
 	}
 	b := builder{assembly: a, file: &obj.File{Machine: a.target.Machine()}}
 	for _, step := range [...]func(){a.joinSubsections, a.layOut, a.addFrameTables, a.addLineTable, b.build} {

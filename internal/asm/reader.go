@@ -72,7 +72,8 @@ type parser struct {
 	expanded     int // the bytes of all expansions and included files
 	sectionStack [][2]*section
 	localLabels  map[uint64]*localLabel
-	notStatement bool // the last is_stmt
+	notStatement bool   // the last is_stmt
+	column       uint32 // the last that a .loc gave
 }
 
 // An input is text that is being read.
@@ -210,8 +211,9 @@ func (in *input) cutStatement() (statement string, closed bool) {
 			if !found {
 				return finish(i, len(text)+1), false
 			}
-			if !in.expansion {
-				in.origin.Line += strings.Count(comment, "\n")
+			if lines := strings.Count(comment, "\n"); lines > 0 {
+				in.origin.Line += lines
+				return finish(i, len(text)-len(rest)), true
 			}
 			before, text, i = append(append(before, text[:i]...), ' '), rest, -1
 		case c == '#' || c == '/' && (strings.HasPrefix(text[i:], "//") || before == nil && strings.TrimSpace(text[:i]) == ""):

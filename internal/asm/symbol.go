@@ -90,6 +90,16 @@ func (a *assembly) define(s Symbol) {
 	}
 }
 
+// defineSectionNames lets the name of a section, such as .debug_abbrev, stand
+// for its start.
+func (a *assembly) defineSectionNames() {
+	for _, s := range a.sections[1:] {
+		if sym := a.symbolByName[s.Name]; a.isUndefined(sym) && strings.HasPrefix(s.Name, ".") {
+			a.symbols[sym].kind, a.symbols[sym].label = symbolPlaced, a.labelAt(s, position{})
+		}
+	}
+}
+
 // claim starts the definition of a symbol, unless it has one.
 func (a *assembly) claim(s Symbol, kind symbolKind) bool {
 	if a.symbols[s].kind != symbolUndefined {

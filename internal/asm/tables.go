@@ -123,7 +123,7 @@ func (s *section) appendTable(data []byte, patches []dwarf.Patch) {
 	start := s.here()
 	s.references = slices.Grow(s.references, len(patches))
 	for _, patch := range patches {
-		r := reference{position: start, field: Field{Size: uint8(patch.Size)}, symbol: Symbol(patch.Ref)}
+		r := reference{position: start, field: Field{Size: uint8(patch.Size)}, symbol: Symbol(patch.Ref), addend: patch.Addend}
 		r.offset += uint32(patch.Offset)
 		if patch.Relative {
 			r.field.Use = PCRelative

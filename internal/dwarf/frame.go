@@ -94,6 +94,7 @@ type Patch struct {
 	Size     int
 	Relative bool // less the field's own address
 	Ref      Ref
+	Addend   int64
 }
 
 // A Frame describes how to unwind one function.
@@ -169,15 +170,17 @@ const maxCIESearch = 64
 func (t *FrameTable) Add(f *Frame) {
 	initial := t.compile(f.Directives)
 	key := cieKey{f.ReturnColumn, f.Signal, f.Personality, PointerOmitted}
-	if f.LSDA.Ref != 0 {
+	if t.Debug {
+		key.personality = Pointer{}
+	} else if f.LSDA.Ref != 0 {
 		key.lsdaEncoding = f.LSDA.Encoding
 	}
 	common := t.findCIE(key, t.program[:initial])
 
 	t.beginEntry()
 	if t.Debug {
-		t.Patches = append(t.Patches, Patch{Offset: len(t.Data), Size: 4, Ref: t.Section})
-		t.Data = binary.LittleEndian.AppendUint32(t.Data, uint32(common.offset))
+		t.Patches = append(t.Patches, Patch{Offset: len(t.Data), Size: 4, Ref: t.Section, Addend: int64(common.offset)})
+		t.Data = binary.LittleEndian.AppendUint32(t.Data, 0)
 		t.appendPointer(Pointer{Ref: f.Start})
 		t.Data = binary.LittleEndian.AppendUint64(t.Data, uint64(f.Size))
 	} else {
@@ -217,7 +220,7 @@ func (t *FrameTable) padEntry(align int) {
 
 func (t *FrameTable) appendPointer(p Pointer) {
 	size := p.Encoding.Size()
-	t.Patches = append(t.Patches, Patch{len(t.Data), size, p.Encoding&PointerRelative != 0, p.Ref})
+	t.Patches = append(t.Patches, Patch{Offset: len(t.Data), Size: size, Relative: p.Encoding&PointerRelative != 0, Ref: p.Ref})
 	t.Data = append(t.Data, make([]byte, size)...)
 }
 

@@ -166,8 +166,12 @@ func (d *describer) lines() string {
 	}
 	var rows []string
 	for row := new(dwarf.LineEntry); reader.Next(row) == nil; {
-		rows = append(rows, fmt.Sprintf("line %04x %s:%d:%d stmt %t prologue %t discriminator %d end %t\n", row.Address,
-			filepath.Base(row.File.Name), row.Line, row.Column, row.IsStmt, row.PrologueEnd, row.Discriminator, row.EndSequence))
+		if row.EndSequence {
+			rows = append(rows, fmt.Sprintf("line %04x end\n", row.Address))
+		} else if row.Line != 0 && row.File != nil { // GNU as drops line 0
+			rows = append(rows, fmt.Sprintf("line %04x %s:%d:%d stmt %t prologue %t discriminator %d\n", row.Address,
+				filepath.Base(row.File.Name), row.Line, row.Column, row.IsStmt, row.PrologueEnd, row.Discriminator))
+		}
 	}
 	slices.Sort(rows)
 	return strings.Join(rows, "")

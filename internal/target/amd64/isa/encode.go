@@ -64,8 +64,8 @@ type encoder struct {
 	reg      uint8
 	vvvv     uint8
 	highByte bool
-	rm       *Operand
-	trailing uint8 // the bytes that follow the displacement
+	rm       Operand // a copy, since a pointer would move the caller's Inst to the heap
+	trailing uint8   // the bytes that follow the displacement
 }
 
 func (e *encoder) put(b uint8) {
@@ -84,7 +84,7 @@ func (in *Inst) encode(b *asm.Buffer, f *form) error {
 	}
 	e := encoder{opcode: f.opcode, reg: f.digit}
 	e.assign(in, f)
-	if in.Prefix != 0 || e.rm != nil && e.rm.Segment != NoReg {
+	if in.Prefix != 0 || e.rm.Segment != NoReg {
 		e.putLegacyPrefixes(in, f)
 	} else {
 		e.putOpcodePrefixes(in, f)
@@ -103,9 +103,9 @@ func (in *Inst) encode(b *asm.Buffer, f *form) error {
 	}
 	e.put(uint8(e.opcode))
 
-	if e.rm != nil && e.rm.Kind == Register {
+	if e.rm.Kind == Register {
 		e.put(modRM(3, e.reg, e.rm.Reg.Number()))
-	} else if e.rm != nil {
+	} else if e.rm.Kind == Memory {
 		if err := e.putAddress(b, in, f); err != nil {
 			return err
 		}
@@ -133,13 +133,13 @@ func (e *encoder) assign(in *Inst, f *form) {
 		number := o.Reg.Number()
 		switch info.role {
 		case inRM:
-			e.rm = o
+			e.rm = *o
 			e.rex |= number>>3*rexB | o.Index.Number()>>3*rexX
 		case inReg:
 			e.reg = number
 			e.rex |= number >> 3 * rexR
 		case inRegAndRM:
-			e.rm, e.reg = o, number
+			e.rm, e.reg = *o, number
 			e.rex |= number >> 3 * (rexR | rexB)
 		case inVVVV:
 			e.vvvv = number
@@ -190,7 +190,7 @@ func (e *encoder) putLegacyPrefixes(in *Inst, f *form) {
 	if f.prefix == prefixWait {
 		e.put(prefixWait)
 	}
-	if e.rm != nil && e.rm.Segment != NoReg && e.rm.Segment != e.rm.defaultSegment() {
+	if e.rm.Segment != NoReg && e.rm.Segment != e.rm.defaultSegment() {
 		e.put(segmentPrefixes[e.rm.Segment.Number()])
 	}
 	e.putIf(in.Prefix&NoTrack, prefixNoTrack)
@@ -270,7 +270,7 @@ const (
 
 // putAddress writes ModRM, SIB and the displacement of a memory operand.
 func (e *encoder) putAddress(b *asm.Buffer, in *Inst, f *form) error {
-	o := e.rm
+	o := &e.rm
 	displacement := int64(int32(o.Value))
 	wraps := o.Value == int64(uint32(o.Value)) && (in.Prefix&Addr32 != 0 || in.Op == LEA && in.Size < 8)
 	if displacement != o.Value && o.Symbol == 0 && !wraps {
@@ -315,7 +315,7 @@ func (e *encoder) putAddress(b *asm.Buffer, in *Inst, f *form) error {
 }
 
 func (e *encoder) referToAddress(b *asm.Buffer, in *Inst, f *form) {
-	o := e.rm
+	o := &e.rm
 	field, addend := asm.Field{Size: 4, Modifier: o.Modifier}, o.Value
 	switch {
 	case o.Reg == RIP:

@@ -195,6 +195,17 @@ func TestHasForm(t *testing.T) {
 	}
 }
 
+func TestEmitDoesNotAllocate(t *testing.T) {
+	b := asm.NewUnit(Target{}, asm.ObjectOutput).NewBuffer()
+	allocations := testing.AllocsPerRun(10, func() {
+		b.Begin(0)
+		Emit(b, &Inst{Op: ADD, Size: 4, Args: [4]Operand{Mem(RSP, 8), Imm(1)}})
+	})
+	if allocations != 0 {
+		t.Errorf("Emit allocates %v times", allocations)
+	}
+}
+
 // BenchmarkEmit encodes a mix like that of compiled C.
 func BenchmarkEmit(b *testing.B) {
 	u := asm.NewUnit(Target{}, asm.ObjectOutput)

@@ -151,12 +151,6 @@ func (in *parsedInst) readAs(r reading) parsedInst {
 		out.Op, *first = INT3, Operand{}
 	case r.op == XCHG && r.suffix != "l" && *first == R(RAX) && out.Args[1] == R(RAX) && out.widths == [4]uint8{8, 8}:
 		out.Inst = Inst{Op: NOP, Prefix: out.Prefix}
-	case r.op == IN || r.op == OUT:
-		for i, o := range out.Args {
-			if o == Mem(RDX, 0) {
-				out.Args[i], out.widths[i] = R(RDX), 2
-			}
-		}
 	}
 	return out
 }

@@ -167,6 +167,10 @@ func (in *parsedInst) readAddress(o *Operand, s *asm.Statement) (indexWidth uint
 	}
 	s.Expect(')')
 
+	if *o == Mem(RDX, 0) && baseWidth == 2 {
+		*o = R(RDX) // a port may be written as (%dx)
+		return baseWidth
+	}
 	width := baseWidth
 	if o.Index.bank() == RAX {
 		width = indexWidth
