@@ -119,10 +119,6 @@ func isStructural(typ elf.SectionType) bool {
 	return false
 }
 
-func isDebug(name string) bool {
-	return strings.HasPrefix(name, ".debug") || strings.HasPrefix(name, ".zdebug") || strings.HasPrefix(name, ".stab")
-}
-
 func (o *object) parseSections(stripDebug bool) error {
 	headers := o.file.Sections
 	count := 0
@@ -144,7 +140,7 @@ func (o *object) parseSections(stripDebug bool) error {
 		})
 		s := &storage[len(storage)-1]
 		o.sections[i] = s
-		s.live = o.isLinked(s) && (!stripDebug || s.has(elf.SHF_ALLOC) || !isDebug(s.name))
+		s.live = o.isLinked(s) && (!stripDebug || s.has(elf.SHF_ALLOC) || !elffile.IsDebug(s.name))
 		align := header.Addralign
 		if s.live && s.has(elf.SHF_COMPRESSED) {
 			var err error

@@ -12,6 +12,7 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
+	"strings"
 	"unsafe"
 )
 
@@ -85,6 +86,12 @@ func Within(data []byte, offset, size uint64) bool {
 // HasContents reports whether a section takes room in the file.
 func HasContents(s *elf.Section64) bool {
 	return s.Type != uint32(elf.SHT_NOBITS) && s.Type != uint32(elf.SHT_NULL)
+}
+
+// IsDebug reports whether a section of this name is only for debuggers.
+func IsDebug(name string) bool {
+	return strings.HasPrefix(name, ".debug") || strings.HasPrefix(name, ".zdebug") ||
+		strings.HasPrefix(name, ".stab") || name == ".gdb_index"
 }
 
 // Contents returns the bytes of a section, or nil if there is no such section.

@@ -98,3 +98,19 @@ func Cause(err error) error {
 	}
 	return err
 }
+
+// Update replaces the contents of a file as an editor would: it follows a
+// symbolic link, and keeps the permissions. A new file is readable by all.
+func Update(path string, data []byte) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return WriteFile(path, data, 0o666)
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return Cause(err)
+	}
+	if err := WriteFile(path, data, info.Mode().Perm()); err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	return Cause(os.Chmod(path, info.Mode())) // the umask may have taken bits away
+}
