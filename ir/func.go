@@ -67,7 +67,7 @@ type Func struct {
 
 	floating    []Value // open-addressed hash set of the floating values
 	numFloating int
-	epoch uint64
+	epoch       uint64
 }
 
 // NewFunc returns a function with an empty entry block.

@@ -12,6 +12,7 @@ type Module struct {
 	Files    *source.Table // gives positions their meaning; may be nil
 	Symbols  []*Symbol     // in source order
 	Assembly []Assembly    // top-level asm, in source order
+	Debug    *Debug        // describes the source to debuggers; nil without -g
 
 	byName map[string]*Symbol
 
