@@ -40,7 +40,6 @@ type Updater struct {
 type updaterBlock struct {
 	def, phi ir.Value
 	needsPhi bool
-	index    uint32 // in the dominator tree's preorder
 	frontier uint32 // the head of a list in Updater.frontiers
 }
 
@@ -63,9 +62,6 @@ func (s *Scratch) Updater(f *ir.Func) *Updater {
 	u.f, u.dom = f, s.Dominators(f)
 	u.blocks = dense.Zeroed(u.blocks, f.NumBlocks())
 	u.marked, u.haveFrontiers = u.marked[:0], false
-	for i, b := range u.dom.Preorder {
-		u.blocks[b].index = uint32(i)
-	}
 	return u
 }
 
@@ -112,7 +108,7 @@ func (u *Updater) reaching(b ir.Block) ir.Value {
 	if !u.dom.Reachable(b) {
 		return u.f.Poison(u.typ)
 	}
-	index := u.blocks[b].index
+	index := uint32(u.dom.Index(b))
 	low, high := 0, len(u.stretches)
 	for high-low > 1 {
 		if middle := (low + high) / 2; u.stretches[middle].start <= index {
@@ -193,7 +189,7 @@ func (u *Updater) findFrontiers() {
 func (u *Updater) cutStretches() {
 	u.keys = u.keys[:0]
 	for _, b := range u.marked {
-		u.keys = append(u.keys, u.blocks[b].index)
+		u.keys = append(u.keys, uint32(u.dom.Index(b)))
 	}
 	slices.Sort(u.keys)
 	u.stretches = append(u.stretches, stretch{})
@@ -211,18 +207,11 @@ func (u *Updater) cutStretches() {
 func (u *Updater) closeSubtrees(index uint32) {
 	for top := len(u.open) - 1; top > 0; top-- {
 		b := u.open[top]
-		end := u.blocks[b].index + uint32(len(u.dom.Subtree(b)))
+		end := uint32(u.dom.Index(b) + len(u.dom.Subtree(b)))
 		if end > index {
 			return
 		}
 		u.open = u.open[:top]
 		u.stretches = append(u.stretches, stretch{end, u.open[top-1]})
 	}
-}
-
-func pop[T any](stack *[]T) T {
-	last := len(*stack) - 1
-	top := (*stack)[last]
-	*stack = (*stack)[:last]
-	return top
 }

@@ -1,0 +1,5 @@
+package opt
+
+import "lucc/ir"
+
+func (w *walk) foldLibraryCall(ir.Value) ir.Value { return 0 }
