@@ -3,6 +3,7 @@
 package compile
 
 import (
+	"lucc/internal/opt"
 	"lucc/internal/opt/ipo"
 )
 
@@ -118,11 +119,11 @@ type pass struct {
 
 var passes = [numPasses]pass{
 	input:             {name: "input"},
-	minimal:           {"minimal", "", always, nil /*opt.Minimal*/, ""},
-	promote:           {"promote", "tree-sra", fromO1, nil /*opt.Promote*/, "Keep local variables and their members in registers"},
-	simplify:          {"simplify", "tree-fre", fromO1, nil /*opt.Simplify*/, "Fold constants, apply identities, and reuse values and loads"},
-	deadCode:          {"dead-code", "tree-dce", fromO1, nil /*opt.DeadCode*/, "Remove code whose results are unused"},
-	cleanCFG:          {"clean-cfg", "clean-cfg", fromO1, nil /*opt.CleanCFG*/, "Remove empty and unreachable blocks, and join the others"},
+	minimal:           {"minimal", "", always, opt.Minimal, ""},
+	promote:           {"promote", "tree-sra", fromO1, opt.Promote, "Keep local variables and their members in registers"},
+	simplify:          {"simplify", "tree-fre", fromO1, opt.Simplify, "Fold constants, apply identities, and reuse values and loads"},
+	deadCode:          {"dead-code", "tree-dce", fromO1, opt.DeadCode, "Remove code whose results are unused"},
+	cleanCFG:          {"clean-cfg", "clean-cfg", fromO1, opt.CleanCFG, "Remove empty and unreachable blocks, and join the others"},
 	tailRecursion:     {"tail-recursion", "optimize-sibling-calls", fromO2, nil /*flow.TailRecursion*/, "Turn calls that end a function into jumps and loops"},
 	wholeModule:       {name: "whole-module"},
 	constantStatics:   {"constant-statics", "ipa-reference", fromO1, nil, "Treat static variables that are never written as constants"},
@@ -132,7 +133,7 @@ var passes = [numPasses]pass{
 	inlineOthers:      {"inline-others", "inline-functions", forSpeed, nil, "Let inlining grow the code also for functions not declared inline"},
 	inlineOnce:        {"inline-once", "inline-functions-called-once", fromO1, (*ipo.Inliner).CalledOnce, "Inline static functions that are called once"},
 	inferEffects:      {"infer-effects", "ipa-pure-const", fromO1, (*ipo.Inliner).Annotate, "Find the functions that change no memory or never return"},
-	resolveQueries:    {"resolve-queries", "", always, nil /*opt.ResolveQueries*/, ""},
+	resolveQueries:    {"resolve-queries", "", always, opt.ResolveQueries, ""},
 	threadJumps:       {"thread-jumps", "thread-jumps", fromO1, nil /*flow.ThreadJumps*/, "Bypass a test on the paths that decide it"},
 	ranges:            {"ranges", "tree-vrp", fromO2, nil /*flow.Ranges*/, "Use the ranges of integers to fold tests and cheapen operations"},
 	switchTables:      {"switch-tables", "tree-switch-conversion", fromO2, nil /*opt.SwitchTables*/, "Turn a switch that picks constants into a table"},
