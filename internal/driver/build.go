@@ -57,7 +57,7 @@ type build struct {
 }
 
 func newBuild(args []string) (*build, error) {
-	b := &build{args: args}
+	b := &build{args: args, target: abi.Target{}}
 	if err := b.parse(args); err != nil {
 		return nil, err
 	}
@@ -116,8 +116,10 @@ func (b *build) chooseLanguage() error {
 		}
 	}
 	b.lang.Trigraphs = b.on(keyTrigraphs) || !b.lang.GNU && b.lang.Std < lex.C23
-	sign := b.last(keyCharSign)
-	b.lang.UnsignedChar = sign.name != "" && sign.on == (sign.name == "-funsigned-char")
+	b.lang.UnsignedChar = !b.target.Layout().CharSigned
+	if sign := b.last(keyCharSign); sign.name != "" {
+		b.lang.UnsignedChar = sign.on == (sign.name == "-funsigned-char")
+	}
 	return nil
 }
 
@@ -165,7 +167,6 @@ func (b *build) chooseThreads() (err error) {
 
 // chooseFeatures applies -march= and then, whatever their order, the other -m options.
 func (b *build) chooseFeatures() error {
-	b.target = abi.Target{}
 	b.features = b.target.BaseFeatures()
 	var processors, others []string
 	for _, option := range b.values(keyMachine) {

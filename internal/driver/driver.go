@@ -9,6 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"lucc/internal/link/ar"
+	"lucc/internal/link/strip"
 )
 
 // Version is lucc's own version.
@@ -94,6 +97,12 @@ func subcommand(name string) func([]string) error {
 		return makeLinks
 	case "ld":
 		return standaloneLinker
+	case "ar":
+		return func(args []string) error { return ar.Run(args, os.Stdout) }
+	case "ranlib":
+		return func(args []string) error { return ar.Ranlib(args, os.Stdout) }
+	case "strip":
+		return func(args []string) error { return strip.Run(args, os.Stdout) }
 	}
 	return nil
 }

@@ -196,3 +196,11 @@ func (f *File) Line(p Pos) (text []byte, start Pos) {
 	}
 	return text, f.Base + Pos(first)
 }
+
+// Names yields the file's name and each one that #line gave it.
+func (f *File) Names(yield func(string) bool) {
+	more := yield(f.Name)
+	for i := 0; more && i < len(f.marks); i++ {
+		more = yield(f.marks[i].name)
+	}
+}
