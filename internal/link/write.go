@@ -75,7 +75,7 @@ func (l *linker) writeOutput() {
 		l.errorf("cannot create %s: %v", l.output, err)
 		return
 	}
-	if out.InPlace() { // it may be a pipe
+	if _, seekErr := out.Seek(0, io.SeekStart); seekErr != nil { // a pipe
 		image := make(memoryImage, l.fileSize())
 		if err = l.writeBlocks(image); !l.failed {
 			_, err = out.Write(image)
@@ -140,7 +140,7 @@ func (l *linker) cutBlocks() []block {
 	blocks := []block{{}}
 	add := func(s *section) {
 		last := &blocks[len(blocks)-1]
-		if start := s.fileOffset(); start-last.end > blockSize && !s.out.has(elf.SHF_EXECINSTR) { // leave a hole
+		if start := s.fileOffset(); start-last.end > blockSize { // leave a hole
 			blocks = append(blocks, block{start: start})
 		} else if last.end-last.start >= blockSize {
 			blocks = append(blocks, block{start: last.end})

@@ -45,10 +45,6 @@ func Create(path string, perm fs.FileMode) (*Output, error) {
 	return out, nil
 }
 
-// InPlace reports whether the output is a device or a pipe, which may be
-// unable to seek.
-func (out *Output) InPlace() bool { return !out.unnamed && out.temp == "" }
-
 // Commit closes the file and gives it its name.
 func (out *Output) Commit() error {
 	var err error
