@@ -8,6 +8,8 @@
 package compile
 
 import (
+	"lucc/internal/asm"
+	"lucc/internal/back"
 	"lucc/internal/opt/ipo"
 	"lucc/ir"
 )
@@ -19,7 +21,7 @@ func Module(m *ir.Module, options *Options) (*Result, error) { return Start(opti
 type Compilation struct {
 	options *Options
 	enabled [numPasses]bool
-	output  output
+	output  *back.Unit
 
 	module  *ir.Module
 	program *ipo.Program
@@ -31,7 +33,7 @@ type Compilation struct {
 // A unit is a function and what compiling it has produced.
 type unit struct {
 	*ipo.Function
-	code       code
+	code       asm.Piece
 	references []*ir.Symbol // of its code
 	queued     bool         // for the back end
 	errors     ErrorList
@@ -45,7 +47,7 @@ func Start(options *Options) *Compilation {
 	for id := range passes {
 		c.enabled[id] = passID(id).isEnabled(options)
 	}
-	c.output.start(options)
+	c.output = newOutput(options)
 	return c
 }
 

@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"lucc/internal/asm"
+	"lucc/internal/back"
 	"lucc/internal/opt/ipo"
-	"lucc/internal/target/amd64/isa"
+	"lucc/internal/target/amd64"
 	"lucc/ir"
 )
 
@@ -19,29 +20,40 @@ type CodeOptions struct {
 	DataSections     bool   // each variable does
 	NoUnwindTables   bool   // frames are not described
 	Ident            string // names the compiler in the .comment section
+
+	PositionDependent bool // the code will be linked at a fixed, low address
+	NoRedZone         bool // nothing is kept below the stack pointer
+	NoPLT             bool // other modules' functions are called through the GOT
+	ProbeStack        bool // the stack grows a page at a time, so it cannot skip a guard
+	ProtectBranches   bool // the targets of indirect jumps and calls are marked
+	ProtectReturns    bool // the object declares that it suits a shadow stack
 }
 
-type output struct{ unit *asm.Unit }
+func newOutput(options *Options) *back.Unit {
+	code := &options.Code
+	return back.NewUnit(amd64.Target{}, back.Options{
+		Text:              options.Assembly,
+		Quick:             options.Level == O0,
+		Verify:            options.Verify,
+		PositionDependent: code.PositionDependent,
+		FunctionSections:  code.FunctionSections,
+		NoUnwindTables:    code.NoUnwindTables,
+		NoRedZone:         code.NoRedZone,
+		NoPLT:             code.NoPLT,
+		ProbeStack:        code.ProbeStack,
+		ProtectBranches:   code.ProtectBranches,
+		ProtectReturns:    code.ProtectReturns,
+	})
+}
 
-func (o *output) start(options *Options) {
-	kind := asm.ObjectOutput
-	if options.Assembly {
-		kind = asm.TextOutput
+// generate runs the back end, which may add calls of library functions to f.
+func (w *worker) generate(u *unit, f *ir.Func) {
+	code, err := w.generator.Function(w.module, f)
+	if failure, ok := errors.AsType[*back.Error](err); ok {
+		w.report(failure.Pos, failure.Message)
 	}
-	o.unit = asm.NewUnit(isa.Target{}, kind)
+	u.code = code
 }
-
-type code = asm.Piece
-
-type generator struct{}
-
-func (g *generator) start(*output) {}
-
-func (g *generator) function(w *worker, u *unit, _ *ir.Func) {
-	w.report(u.Sym.Pos, "generating code is not implemented yet")
-}
-
-func (w *worker) configure() {}
 
 // usedSymbols returns what the object defines or refers to: the module's
 // symbols in source order, then those that passes made, in order of first use.
@@ -61,7 +73,7 @@ func (c *Compilation) usedSymbols() []*ir.Symbol {
 
 // pieces returns the parts of the object in order.
 func (c *Compilation) pieces() []asm.Piece {
-	b := c.output.unit.NewBuffer()
+	b := c.output.Asm.NewBuffer()
 	b.Begin(len(c.module.Symbols))
 	b.SourceName(c.module.Name)
 	for _, text := range c.module.Assembly {
@@ -81,11 +93,27 @@ func (c *Compilation) pieces() []asm.Piece {
 	if ident := c.options.Code.Ident; ident != "" {
 		b.Ident(ident)
 	}
+	c.output.EmitNotes(b)
 	b.Section(b.Unit().Section(asm.ConventionalSection(".note.GNU-stack")))
 	return append(pieces, b.Take())
 }
 
-func (c *Compilation) assemble(*Result) error {
-	c.pieces()
-	return errors.New("writing objects is not implemented yet")
+func (c *Compilation) assemble(result *Result) error {
+	if c.options.Assembly {
+		result.Text = c.output.Asm.Text(c.pieces())
+		return nil
+	}
+	object, warnings, err := c.output.Asm.Object(c.pieces())
+	if list, ok := errors.AsType[asm.ErrorList](err); ok {
+		return assemblerErrors(list)
+	}
+	result.Object, result.Warnings = object, append(result.Warnings, assemblerErrors(warnings)...)
+	return err
+}
+
+func assemblerErrors(faults []asm.Error) (list ErrorList) {
+	for _, fault := range faults {
+		list = append(list, &Error{Pos: fault.Pos, Message: fault.Message})
+	}
+	return list
 }

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"lucc/internal/back"
 	"lucc/internal/opt"
 	"lucc/internal/opt/flow"
 	"lucc/internal/opt/ipo"
@@ -28,7 +29,7 @@ type worker struct {
 	flow      flow.Scratch
 	loop      loop.Scratch
 	inliner   ipo.Inliner
-	generator generator
+	generator *back.Worker
 
 	work, spare ir.Func
 	cloner      ir.Cloner
@@ -44,8 +45,7 @@ func (c *Compilation) worker(i int) *worker {
 		w.scalar.Module = c.module
 		w.flow.Scratch, w.loop.Scratch, w.inliner.Scratch = &w.scalar, &w.scalar, &w.scalar
 		w.inliner.Program, w.inliner.Policy, w.inliner.Refuse = c.program, c.inlinePolicy(), w.report
-		w.generator.start(&c.output)
-		w.configure()
+		w.generator = c.output.NewWorker()
 		c.workers = append(c.workers, w)
 	}
 	return c.workers[i]
@@ -157,8 +157,8 @@ func (w *worker) emit(u *unit, f *ir.Func) {
 	if !u.Sym.IsDefined() {
 		return
 	}
+	w.measure(backEnd, func() { w.generate(u, f) })
 	u.references = slices.Collect(f.Symbols())
-	w.measure(backEnd, func() { w.generator.function(w, u, f) })
 }
 
 // load returns the worker's own copy of a body.

@@ -1,0 +1,137 @@
+// Constants in registers.
+//
+// A constant is computed at each use, which costs an instruction but no
+// register in between. One that a loop uses on most iterations is computed
+// ahead of the loop instead; the allocator goes back to computing it at each
+// use if registers run short.
+
+package back
+
+import (
+	"lucc/internal/analysis"
+	"lucc/internal/back/mir"
+	"lucc/internal/dense"
+	"lucc/ir"
+)
+
+// hoistGain is how many times more often than its new place a use must run.
+const hoistGain = 2
+
+type hoisting struct {
+	loops     []hoistingLoop
+	constants []hoistedConstant // the first is unused
+	latest    []uint32          // by value: its last entry in constants
+}
+
+type hoistingLoop struct {
+	entry ir.Block // the one block that enters it, if there is such
+	calls uint64   // their total frequency
+	first uint32   // of its constants
+}
+
+type hoistedConstant struct {
+	reg  mir.Reg
+	loop analysis.Loop
+	next uint32
+}
+
+func (h *hoisting) reset(s *Selector) {
+	h.loops = dense.Zeroed(h.loops, s.loops.Len())
+	h.constants = append(h.constants[:0], hoistedConstant{})
+	if s.loops.Len() > 1 {
+		h.latest = dense.Zeroed(h.latest, s.f.NumValues())
+	}
+	for l := range s.loops.All() {
+		entries := 0
+		for _, pred := range s.f.Preds(s.loops.Header(l)) {
+			if s.order.Reachable(pred.Block) && !s.loops.Contains(l, pred.Block) {
+				h.loops[l].entry = pred.Block
+				entries++
+			}
+		}
+		if entries != 1 || s.loops.IsIrreducible(l) {
+			h.loops[l].entry = 0
+		}
+	}
+}
+
+func (h *hoisting) noteCall(s *Selector, b ir.Block) {
+	loop := &h.loops[s.loops.Of(b)]
+	loop.calls = min(loop.calls+s.frequencies.Block(b), analysis.MaxFrequency)
+}
+
+// materialize computes the constants of the loop, if any, that the current block enters at header.
+func (h *hoisting) materialize(s *Selector, header ir.Block) {
+	l := s.loops.Of(header)
+	if loop := &h.loops[l]; loop.entry == s.block && s.loops.Header(l) == header {
+		for i := loop.first; i != 0; i = h.constants[i].next {
+			s.machine.Materialize(h.constants[i].reg, h.constants[i].reg)
+		}
+	}
+}
+
+// hoistingLoop returns the loop ahead of which the current block's constants belong, or zero.
+func (s *Selector) hoistingLoop() analysis.Loop {
+	if !s.optimize {
+		return 0
+	}
+	l := s.loops.Of(s.block)
+	loop := &s.hoisting.loops[l]
+	if loop.entry == 0 || s.frequencies.Block(s.block) < hoistGain*max(s.frequencies.Block(loop.entry), loop.calls) {
+		return 0
+	}
+	return l
+}
+
+// IsInHotLoop reports whether constants that Root uses are computed ahead of a loop.
+func (s *Selector) IsInHotLoop() bool { return s.hoistingLoop() != 0 }
+
+// DefineConstant defines a register here by a recipe, which the allocator may repeat instead of spilling it.
+func (s *Selector) DefineConstant(reg mir.Reg, recipe mir.Inst) {
+	virtuals := s.machine.Virtuals
+	twin := s.machine.NewConstant(virtuals[reg].Class, virtuals[reg].Size, recipe)
+	s.machine.Virtuals[reg].Recipe = s.machine.Virtuals[twin].Recipe
+	s.machine.Materialize(reg, reg)
+}
+
+// constant returns a register for a floating value.
+func (s *Selector) constant(v ir.Value, mayHoist bool) mir.Reg {
+	var l analysis.Loop
+	if mayHoist {
+		l = s.hoistingLoop()
+	}
+	h := &s.hoisting
+	if l != 0 && h.constants[h.latest[v]].loop == l {
+		return h.constants[h.latest[v]].reg
+	}
+	// A floating value has no epoch, so that field holds its register outside loops.
+	everywhere := &s.values[v].epoch
+	if l == 0 && *everywhere != 0 {
+		return mir.Reg(*everywhere)
+	}
+	recipe, reg := s.target.Recipe(v)
+	if reg != mir.NoReg {
+		return reg
+	}
+	reg = s.newConstant(s.f.Type(v), recipe, l)
+	if l == 0 {
+		*everywhere = uint32(reg)
+	} else {
+		h.latest[v] = h.loops[l].first
+	}
+	return reg
+}
+
+// NewConstant returns a register for a constant that has no IR value.
+func (s *Selector) NewConstant(t ir.Type, recipe mir.Inst) mir.Reg {
+	return s.newConstant(t, recipe, s.hoistingLoop())
+}
+
+func (s *Selector) newConstant(t ir.Type, recipe mir.Inst, l analysis.Loop) mir.Reg {
+	reg := s.machine.NewConstant(ClassOf(t), registerSize(t), recipe)
+	if h := &s.hoisting; l != 0 {
+		h.constants = append(h.constants, hoistedConstant{reg: reg, loop: l, next: h.loops[l].first})
+		h.loops[l].first = uint32(len(h.constants) - 1)
+	}
+	return reg
+}

@@ -1,0 +1,327 @@
+// From allocated machine IR to the instructions of package isa.
+
+package amd64
+
+import (
+	"slices"
+
+	"lucc/internal/asm"
+	"lucc/internal/back"
+	"lucc/internal/back/mir"
+	"lucc/internal/target/amd64/isa"
+	"lucc/ir"
+)
+
+// An emitter is the state of emitting one block.
+type emitter struct {
+	block, next uint32
+	framed      bool
+	text        []byte
+}
+
+// EmitBlock emits a block, which the block numbered next will follow.
+func (m *generator) EmitBlock(place back.Place, next uint32) {
+	e, block := &m.emitter, &m.Machine.Blocks[place.Block]
+	e.block, e.next, e.framed = place.Block, next, place.Framed && !m.f.Sym.Has(ir.Naked)
+	if m.ProtectBranches && m.f.IsPinned(ir.Block(block.Source)) {
+		m.put(isa.ENDBR64, 0)
+	}
+	if place.Prologue && e.framed {
+		m.prologue()
+	}
+	m.describe(e.framed)
+	insts := m.Machine.InstsOf(block)
+	for i := range insts {
+		in := &insts[i]
+		switch operands := m.Machine.OperandsOf(in); in.Op {
+		case opPlain:
+			m.putPlain(in, operands[in.Cond:])
+		case mir.Copy:
+			m.move(operands[0].Reg, operands[1].Reg, in.Size)
+		default:
+			m.putSpecial(in, operands)
+		}
+	}
+}
+
+func (m *generator) put(op isa.Op, size uint8, args ...isa.Operand) {
+	in := isa.Inst{Op: op, Size: size}
+	copy(in.Args[:], args)
+	isa.Emit(m.Out, &in)
+}
+
+func register(r mir.Reg) isa.Operand { return isa.R(encoded(r)) }
+
+// argument returns a register or a spill slot.
+func (m *generator) argument(r mir.Reg) isa.Operand {
+	if r.IsSlot() {
+		return m.local(m.Frame.SpillOffset(r.Slot()))
+	}
+	return register(r)
+}
+
+func isVector(r mir.Reg) bool { return xmm0 <= r && r < st0 }
+
+func (m *generator) move(to, from mir.Reg, size uint8) {
+	op := isa.MOVAPS
+	switch {
+	case to == from:
+		return
+	case !isVector(to) && !isVector(from):
+		op = isa.MOV
+	case size < 16 && (to.IsSlot() || from.IsSlot()):
+		op = vectorMove(int64(size))
+	}
+	m.put(op, size, m.argument(to), m.argument(from))
+}
+
+// memoryArgument returns an instruction's memory argument. Its registers are the last of operands.
+func (m *generator) memoryArgument(in *mir.Inst, operands []mir.Operand) isa.Operand {
+	offset, symbol := int64(in.Disp), asm.Symbol(in.Ref)
+	memory := isa.Mem(isa.NoReg, offset)
+	switch in.Mode & placeMask {
+	case atRegister:
+		memory.Reg = encoded(operands[len(operands)-addressOperands(in)].Reg)
+	case atBased:
+		memory.Reg, memory.Symbol = encoded(operands[len(operands)-addressOperands(in)].Reg), symbol
+	case atSlot:
+		memory = m.local(m.Frame.Offset(int(in.Ref)) + offset)
+	case atIncoming:
+		memory = m.fromCFA(offset)
+	case atOutgoing:
+		memory.Reg = isa.RSP
+	case atSymbol:
+		if memory.Symbol = symbol; in.Scale == 0 {
+			memory.Reg = isa.RIP
+		}
+	case atGOT:
+		memory = isa.Global(symbol, isa.GOTPCREL, 0)
+	case atThread:
+		if memory.Segment = isa.FS; symbol != 0 {
+			memory.Symbol, memory.Modifier = symbol, isa.TPOFF
+		}
+	case atCallee:
+		if memory = isa.To(symbol, 0); in.Mode&prefixed != 0 {
+			memory.Modifier = isa.PLT
+		}
+	}
+	if in.Scale != 0 {
+		memory.Index, memory.Scale = encoded(operands[len(operands)-1].Reg), in.Scale
+	}
+	return memory
+}
+
+// decode fills in the plain instruction that has those operands.
+func (m *generator) decode(out *isa.Inst, in *mir.Inst, operands []mir.Operand) {
+	out.Op, out.Size = operation(in), in.Size
+	n, named := 0, operands
+	var memory *isa.Operand
+	if in.Mode&placeMask != noMemory {
+		named = operands[:len(operands)-addressOperands(in)]
+		if in.Mode&memoryFirst != 0 {
+			memory, n = &out.Args[0], 1
+		}
+	}
+	for i := 0; i < len(named); i++ {
+		out.Args[n] = m.argument(named[i].Reg)
+		n++
+		if named[i].Role&mir.Tied != 0 {
+			i++
+		}
+	}
+	if in.Mode&placeMask != noMemory {
+		if memory == nil {
+			memory = &out.Args[n]
+			n++
+		}
+		*memory = m.memoryArgument(in, operands)
+	}
+	if in.Mode&hasImmediate != 0 {
+		out.Args[n] = isa.Imm(in.Imm)
+	}
+}
+
+func (m *generator) putPlain(in *mir.Inst, operands []mir.Operand) {
+	var out isa.Inst
+	m.decode(&out, in, operands)
+	if in.Mode&prefixed != 0 {
+		if out.Prefix = isa.Lock; out.Op == isa.MOVS {
+			out.Prefix = isa.Rep
+		}
+	}
+	isa.Emit(m.Out, &out)
+}
+
+func (m *generator) putSpecial(in *mir.Inst, operands []mir.Operand) {
+	switch in.Op {
+	case mir.Jump:
+		m.jumpTo(m.successor(0))
+	case opBranch, opSet, opSelect, opCarry, opMask:
+		m.putUser(in, operands)
+	case opSum:
+		m.putSum(in, operands)
+	case opZero:
+		m.zero(operands[0].Reg)
+	case opSplitUp:
+		if !m.f.Has(ir.OptimizeSize) && !mentions(operands[1:], operands[0].Reg) {
+			m.zero(operands[0].Reg)
+		}
+		m.putPlain(in, operands)
+	case opAlignedAddress:
+		m.putPlain(in, operands)
+		m.put(isa.AND, 8, register(operands[0].Reg), isa.Imm(-in.Imm))
+	case opThreadAddress:
+		m.putThreadAddress(register(operands[0].Reg), asm.Symbol(in.Ref), ir.TLSModel(in.Cond))
+	case opTruncate:
+		m.putTruncate(in, register(operands[0].Reg))
+	case opSaveVectors:
+		m.putSaveVectors(in, operands[1:])
+	case opAlloca:
+		m.emitAlloca(register(operands[0].Reg), register(operands[1].Reg), in.Imm)
+	case opCheckGuard:
+		difference := register(operands[0].Reg)
+		m.put(isa.MOV, 8, difference, m.memoryArgument(in, nil))
+		m.put(isa.SUB, 8, difference, threadData(guardOffset))
+		m.jumpIf(isa.CondNE, m.frame.guardFailure)
+	case opAsm:
+		m.putAssembly(&m.statements[in.Ref], operands)
+	case opCall, opTailCall, opTableJump, opIndirectJump:
+		m.putTransfer(in, operands)
+	case opReturn:
+		if !m.f.Sym.Has(ir.Naked) {
+			m.epilogue()
+			m.put(isa.RET, 8)
+		}
+	case opUnreachable:
+		if operation(in) != 0 {
+			m.put(isa.UD2, 0)
+		}
+	}
+}
+
+func mentions(operands []mir.Operand, r mir.Reg) bool {
+	return slices.ContainsFunc(operands, func(operand mir.Operand) bool { return operand.Reg == r })
+}
+
+func (m *generator) zero(r mir.Reg) {
+	if isVector(r) {
+		m.put(isa.XORPS, 0, register(r), register(r))
+	} else {
+		m.put(isa.XOR, 4, register(r), register(r))
+	}
+}
+
+func (m *generator) putSum(in *mir.Inst, operands []mir.Operand) {
+	result, x := operands[0].Reg, operands[1].Reg
+	switch {
+	case in.Mode&hasImmediate != 0 && result == x:
+		m.put(isa.ADD, in.Size, m.argument(result), isa.Imm(in.Imm))
+	case in.Mode&hasImmediate != 0:
+		m.put(isa.LEA, in.Size, register(result), isa.Mem(encoded(x), in.Imm))
+	case result == x:
+		m.put(isa.ADD, in.Size, m.argument(result), m.argument(operands[2].Reg))
+	case result == operands[2].Reg:
+		m.put(isa.ADD, in.Size, register(result), register(x))
+	default:
+		y := operands[2].Reg
+		if x == rbp || x == r13 { // as a base, these need an offset
+			x, y = y, x
+		}
+		m.put(isa.LEA, in.Size, register(result), isa.Indexed(encoded(x), encoded(y), 1, 0))
+	}
+}
+
+func (m *generator) putTransfer(in *mir.Inst, operands []mir.Operand) {
+	var out isa.Inst
+	m.decode(&out, in, operands[ownOperands(in):])
+	switch in.Op {
+	case opTailCall:
+		m.epilogue()
+		out.Op = isa.JMP
+	case opTableJump:
+		table := &m.tables[in.Imm]
+		table.block, table.used = m.emitter.block, true
+		if m.ProtectBranches {
+			out.Prefix = isa.NoTrack
+		}
+	}
+	isa.Emit(m.Out, &out)
+	if in.Op == opCall && in.Imm == returnsTwice && m.ProtectBranches {
+		m.put(isa.ENDBR64, 0)
+	}
+}
+
+// returnsTwice, as the Imm of a call, says that a jump may come back after it.
+const returnsTwice = 1
+
+func threadData(offset int64) isa.Operand {
+	return isa.Operand{Kind: isa.Memory, Segment: isa.FS, Value: offset}
+}
+
+// putThreadAddress emits the exact sequences that linkers know how to shorten.
+func (m *generator) putThreadAddress(result isa.Operand, symbol asm.Symbol, model ir.TLSModel) {
+	switch model {
+	case ir.LocalExec:
+		m.put(isa.MOV, 8, result, threadData(0))
+		m.put(isa.LEA, 8, result, isa.Operand{Kind: isa.Memory, Reg: result.Reg, Symbol: symbol, Modifier: isa.TPOFF})
+	case ir.InitialExec:
+		m.put(isa.MOV, 8, result, isa.Global(symbol, isa.GOTTPOFF, 0))
+		m.put(isa.ADD, 8, result, threadData(0))
+	default:
+		args := [4]isa.Operand{register(rdi), isa.Global(symbol, isa.TLSGD, 0)}
+		isa.Emit(m.Out, &isa.Inst{Op: isa.LEA, Size: 8, Prefix: isa.Data16, Args: args})
+		m.Out.String("\x66\x66\x48")
+		m.put(isa.CALL, 8, isa.To(m.Asm.Symbol("__tls_get_addr"), isa.PLT))
+	}
+}
+
+// putTruncate stores the top of the x87's stack as an integer, with the rounding mode changed meanwhile.
+func (m *generator) putTruncate(in *mir.Inst, temporary isa.Operand) {
+	const towardZero = 0xc00
+	result := m.memoryArgument(in, nil)
+	usual, changed := result, result
+	usual.Value += wordSize
+	changed.Value += wordSize + 2
+	m.put(isa.FNSTCW, 0, usual)
+	m.put(isa.MOVZXW, 4, temporary, usual)
+	m.put(isa.OR, 4, temporary, isa.Imm(towardZero))
+	m.put(isa.MOV, 2, changed, temporary)
+	m.put(isa.FLDCW, 0, changed)
+	m.put(isa.FISTP, in.Size, result)
+	m.put(isa.FLDCW, 0, usual)
+}
+
+// putSaveVectors skips the stores if AL says that no vector was passed.
+func (m *generator) putSaveVectors(in *mir.Inst, vectors []mir.Operand) {
+	done := m.Out.NewLabel()
+	m.put(isa.TEST, 1, register(rax), register(rax))
+	m.jumpIf(isa.CondE, done)
+	for _, vector := range vectors {
+		saved := m.memoryArgument(in, nil)
+		saved.Value += int64(vector.Reg-xmm0) * savedVectorSize
+		m.put(isa.MOVAPS, 0, saved, register(vector.Reg))
+	}
+	m.Out.Define(done)
+}
+
+// Describe says what layout must know of an allocated instruction.
+func (m *generator) Describe(in *mir.Inst) (facts back.Facts) {
+	switch in.Op {
+	case opReturn, opTailCall:
+		facts = back.Returns
+	case opTableJump, opIndirectJump:
+		facts = back.Dispatches
+	case opAsm, opAlloca, opCall:
+		facts = back.Unique | back.NeedsFrame
+	}
+	place := in.Mode & placeMask
+	if in.Traits&mir.Calls != 0 || place == atSlot || place == atOutgoing {
+		return facts | back.NeedsFrame
+	}
+	for _, operand := range m.Machine.OperandsOf(in) {
+		if r := operand.Reg; r.IsSlot() || r == rsp || r.IsPhysical() && calleeSaved.Has(r) {
+			return facts | back.NeedsFrame
+		}
+	}
+	return facts
+}
