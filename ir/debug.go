@@ -13,8 +13,9 @@ type Debug struct {
 	Directory string              // where it ran
 	MapPath   func(string) string // gives the name to record for a file; may be nil
 
-	Types     []DebugType     // the first stands for void
-	Variables []DebugVariable // the first is unused; Slot.Var is an index
+	Types     []DebugType       // the first stands for void
+	Variables []DebugVariable   // the first is unused
+	BySlotVar []DebugVariableID // for each value of Slot.Var
 	Functions []DebugFunction
 	Globals   []DebugVariableID // the variables at file scope
 }
@@ -57,6 +58,7 @@ type DebugType struct {
 	Incomplete bool // only declared; of an array, its length is unknown
 	Prototyped bool // of a function: its parameters are declared
 	Variadic   bool
+	Varies     bool // it, or something along its chain of Elem, has a SizeVar
 	Elem       DebugTypeID
 	Pos        Pos
 	Name       string
@@ -64,7 +66,7 @@ type DebugType struct {
 	Count      int64 // of the elements of an array or vector
 	Members    []DebugMember
 
-	// SizeVar holds the size of an array that is known only at run time.
+	// SizeVar holds Size, if that is known only at run time.
 	SizeVar DebugVariableID
 }
 
@@ -87,19 +89,17 @@ type DebugVariable struct {
 
 	// Indirect says that its slot holds its address.
 	Indirect bool
-	// Incoming, unless zero, is one more than the index of the function's
-	// parameter that points to it. It then has no slot.
-	Incoming uint32
 }
 
 // A DebugFunction is a function with a body.
 type DebugFunction struct {
-	Name     string
-	Pos      Pos         // that of its Symbol
-	Type     DebugTypeID // a DebugFunc
-	External bool
-	Params   []DebugVariableID
-	Scopes   []DebugScope // in the order of their starts; the first is the body
+	Name      string
+	Pos       Pos         // that of its Symbol
+	Type      DebugTypeID // a DebugFunc
+	External  bool
+	MayInline bool // copies of it may turn up in other functions
+	Params    []DebugVariableID
+	Scopes    []DebugScope // in the order of their starts; the first is the body
 }
 
 // A DebugScope is a block of the source that declares variables.

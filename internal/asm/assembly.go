@@ -48,8 +48,9 @@ const (
 	fragmentAlignCode                     // padding with no-ops
 	fragmentULEB
 	fragmentSLEB
-	fragmentSpace // symbol+value copies of the byte variant
-	fragmentOrg   // padding with the byte variant up to symbol+value
+	fragmentDistance // a ULEB of symbol less the Symbol value, which needs no formula
+	fragmentSpace    // symbol+value copies of the byte variant
+	fragmentOrg      // padding with the byte variant up to symbol+value
 )
 
 // A fragment is a part of a section whose size depends on addresses, or which
@@ -281,6 +282,8 @@ func (a *assembly) apply(e *event) {
 		a.addComputed(fragmentULEB, Expr{Symbol: e.symbol, Minus: e.other, Addend: e.value}, 0)
 	case eventSection:
 		a.enter(a.reservedSection(Section(e.value)))
+	case eventSubsection:
+		a.enter(a.subsection(a.current, e.value))
 	case eventBinding:
 		a.setBinding(e.symbol, elf.SymBind(e.value))
 	case eventType:
@@ -378,6 +381,10 @@ func (a *assembly) addFragment(f fragment) {
 // addComputed adds a fragment whose size depends on the value of x.
 func (a *assembly) addComputed(kind fragmentKind, x Expr, fill byte) {
 	a.current.computed = true
+	if kind == fragmentULEB && x.Minus != 0 && x.Addend == 0 {
+		a.addFragment(fragment{kind: fragmentDistance, symbol: x.Symbol, value: int64(x.Minus)})
+		return
+	}
 	x = a.withoutMinus(x)
 	a.addFragment(fragment{kind: kind, variant: fill, symbol: x.Symbol, value: x.Addend})
 }

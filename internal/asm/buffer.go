@@ -40,6 +40,7 @@ const (
 	eventZeros                        // value: count
 	eventLEB                          // symbol, other: Minus, value: Addend
 	eventSection                      // value: Section
+	eventSubsection                   // value
 	eventBinding                      // symbol, value
 	eventType                         // symbol, value
 	eventVisibility                   // symbol, value
@@ -101,6 +102,10 @@ func (b *Buffer) record(e event) {
 
 // Section directs what follows to the end of section s.
 func (b *Buffer) Section(s Section) { b.record(event{kind: eventSection, value: int64(s)}) }
+
+// Subsection directs what follows to a numbered part of the current section.
+// The parts are joined in order, and Section selects part 0.
+func (b *Buffer) Subsection(number int) { b.record(event{kind: eventSubsection, value: int64(number)}) }
 
 // NewLabel returns a symbol that only this piece can define and use, in any
 // section. A place that other pieces refer to needs a name, such as ".Lx".
@@ -195,6 +200,28 @@ func (b *Buffer) Value(size int, x Expr) {
 // ULEB emits x, a distance within one section, as an unsigned LEB128 number.
 func (b *Buffer) ULEB(x Expr) {
 	b.record(event{kind: eventLEB, symbol: x.Symbol, other: x.Minus, value: x.Addend})
+}
+
+// Table emits debug information whose every Ref is a Symbol.
+func (b *Buffer) Table(table *dwarf.Table) {
+	done := uint32(0)
+	for _, patch := range table.Patches {
+		b.Bytes(table.Data[done:patch.Offset])
+		done = patch.Offset + uint32(patch.Size)
+		x := Expr{Symbol: Symbol(patch.Ref), Minus: Symbol(patch.Minus), Addend: patch.Addend}
+		if patch.ThreadLocal {
+			x.Modifier = Modifier(slices.IndexFunc(b.unit.target.Modifiers(), func(m ModifierInfo) bool { return m.InBlock }))
+		}
+		switch {
+		case patch.Defines:
+			b.Define(x.Symbol)
+		case patch.Size == 0:
+			b.ULEB(x)
+		default:
+			b.Value(int(patch.Size), x)
+		}
+	}
+	b.Bytes(table.Data[done:])
 }
 
 // Frame emits one call-frame directive, which takes effect here. The register

@@ -145,7 +145,7 @@ func (b *builder) writeFragment(out *obj.Section, s *section, f *fragment, size 
 		b.resolve(s, &r, end-4, out.Data[len(out.Data)-4:])
 	case fragmentAlignCode:
 		out.Data = b.target.AppendNops(out.Data, int(size))
-	case fragmentULEB, fragmentSLEB:
+	case fragmentULEB, fragmentSLEB, fragmentDistance:
 		out.Data = f.appendPaddedLEB(out.Data, b.finalValue(s, f), int(size))
 	default:
 		if f.kind == fragmentOrg && b.finalValue(s, f) != end {

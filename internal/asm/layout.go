@@ -121,7 +121,7 @@ func (a *assembly) estimate(s *section) {
 			shift += a.longSize(f)
 		case fragmentAlign, fragmentAlignCode:
 			shift += f.padding(shift)
-		case fragmentULEB, fragmentSLEB:
+		case fragmentULEB, fragmentSLEB, fragmentDistance:
 			shift++
 		}
 		if shift > maxSectionSize {
@@ -211,7 +211,7 @@ func (a *assembly) relaxOnce(s *section, impatient bool) (moved bool) {
 			}
 		case fragmentAlign, fragmentAlignCode:
 			size = f.padding(shift)
-		case fragmentULEB, fragmentSLEB:
+		case fragmentULEB, fragmentSLEB, fragmentDistance:
 			var scratch [10]byte
 			value, _ := a.computedValue(s, f)
 			// Sizes could shrink and grow for ever; padding ends that.
@@ -236,7 +236,14 @@ func (a *assembly) relaxOnce(s *section, impatient bool) (moved bool) {
 // computedValue returns the value of a fragment's expression. For .org a place
 // in the same section stands for its offset.
 func (a *assembly) computedValue(s *section, f *fragment) (value int64, ok bool) {
-	x := a.reduce(Expr{Symbol: f.symbol, Addend: f.value})
+	x := Expr{Symbol: f.symbol, Addend: f.value}
+	if f.kind == fragmentDistance {
+		if distance, ok := a.distance(Symbol(f.value), f.symbol); ok {
+			return distance, true
+		}
+		x = Expr{Symbol: f.symbol, Minus: Symbol(f.value)}
+	}
+	x = a.reduce(x)
 	if p := a.placeOf(x.Symbol); f.kind == fragmentOrg && x.Minus == 0 && p.section == s.index {
 		return a.addressOf(p) + x.Addend, true
 	}

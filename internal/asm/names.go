@@ -125,6 +125,10 @@ func (b *Buffer) LineFile(number uint32, directory, name string) {
 	b.Splice(appendString(text, name), 0)
 }
 
+// FramesForDebuggers sends call frames to .debug_frame, which is not loaded,
+// instead of .eh_frame.
+func (b *Buffer) FramesForDebuggers() { b.Splice([]byte(".cfi_sections .debug_frame"), 0) }
+
 // Ident adds a string to the .comment section.
 func (b *Buffer) Ident(text string) {
 	b.Splice(appendString([]byte(".ident\t"), text), 0)

@@ -77,8 +77,8 @@ func (a *assembly) addFrameTable(spec SectionSpec, debug bool) {
 	out.log2Align = max(out.log2Align, 3)
 	table := dwarf.FrameTable{
 		Rules: a.target.FrameRules(), Debug: debug, Section: dwarf.Ref(a.labelAt(out, out.here())),
-		Data: make([]byte, 0, 64*len(a.frames)), Patches: make([]dwarf.Patch, 0, len(a.frames)),
 	}
+	table.Data, table.Patches = make([]byte, 0, 64*len(a.frames)), make([]dwarf.Patch, 0, len(a.frames))
 	var frame dwarf.Frame
 	for _, start := range a.frames {
 		frame = dwarf.Frame{Directives: frame.Directives[:0], ReturnColumn: table.Rules.ReturnColumn}
@@ -91,7 +91,7 @@ func (a *assembly) addFrameTable(spec SectionSpec, debug bool) {
 		table.Add(&frame)
 	}
 	table.Finish()
-	out.appendTable(table.Data, table.Patches)
+	out.appendTable(table.Table)
 }
 
 // readFrame fills in a frame from its steps, the first of which is StartProc.
@@ -119,21 +119,21 @@ func (s *section) readFrame(frame *dwarf.Frame, steps []frameStep) {
 	}
 }
 
-func (s *section) appendTable(data []byte, patches []dwarf.Patch) {
+func (s *section) appendTable(table dwarf.Table) {
 	start := s.here()
-	s.references = slices.Grow(s.references, len(patches))
-	for _, patch := range patches {
-		r := reference{position: start, field: Field{Size: uint8(patch.Size)}, symbol: Symbol(patch.Ref), addend: patch.Addend}
-		r.offset += uint32(patch.Offset)
+	s.references = slices.Grow(s.references, len(table.Patches))
+	for _, patch := range table.Patches {
+		r := reference{position: start, field: Field{Size: patch.Size}, symbol: Symbol(patch.Ref), addend: patch.Addend}
+		r.offset += patch.Offset
 		if patch.Relative {
 			r.field.Use = PCRelative
 		}
 		s.references = append(s.references, r)
 	}
 	if len(s.data) > 0 {
-		data = append(s.data, data...)
+		table.Data = append(s.data, table.Data...)
 	}
-	s.data = data
+	s.data = table.Data
 }
 
 func (a *assembly) addRow(row lineRow) {
@@ -157,7 +157,8 @@ func (a *assembly) addLineTable() {
 		a.lineFiles[0].Name = a.lineFiles[1].Name // before DWARF 5, files counted from 1
 	}
 
-	table := dwarf.LineTable{Data: make([]byte, 0, 6*rows)}
+	var table dwarf.LineTable
+	table.Data = make([]byte, 0, 6*rows)
 	table.Begin(a.lineFiles)
 	for _, s := range a.sections[1:] {
 		if len(s.rows) == 0 || !s.isCode() {
@@ -173,5 +174,5 @@ func (a *assembly) addLineTable() {
 		table.EndSequence(s.address(s.here()))
 	}
 	table.Finish()
-	out.appendTable(table.Data, table.Patches)
+	out.appendTable(table.Table)
 }

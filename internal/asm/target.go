@@ -16,6 +16,7 @@ type Modifier uint8
 type ModifierInfo struct {
 	Name        string // as written after @, in any case
 	ThreadLocal bool   // the symbol is thread-local
+	InBlock     bool   // the value is its offset in its module's thread-local block
 	Indirect    bool   // the value is not the symbol's address, so only the linker knows it
 }
 

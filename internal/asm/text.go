@@ -90,6 +90,8 @@ func (p *printer) printEvent(e *event) {
 		p.printExpr(".uleb128", e)
 	case eventSection:
 		p.printSection(p.specs[e.value])
+	case eventSubsection:
+		p.printf("\t.subsection %d", e.value)
 	case eventBinding:
 		if elf.SymBind(e.value) == obj.BindUnique {
 			p.printf("\t.type\t%s, @gnu_unique_object", p.name(e.symbol))

@@ -78,23 +78,10 @@ type FrameDirective struct {
 	At       int64 // the distance from the start of the function
 }
 
-// A Ref is the caller's name for an address that is not known yet. Zero means
-// none.
-type Ref uint32
-
 // A Pointer is an address and the way to store it.
 type Pointer struct {
 	Ref      Ref
 	Encoding PointerEncoding
-}
-
-// A Patch is a field of a table that the caller must fill with an address.
-type Patch struct {
-	Offset   int
-	Size     int
-	Relative bool // less the field's own address
-	Ref      Ref
-	Addend   int64
 }
 
 // A Frame describes how to unwind one function.
@@ -113,8 +100,7 @@ type FrameTable struct {
 	Rules   *FrameRules
 	Debug   bool // build .debug_frame
 	Section Ref  // with Debug, the start of the table
-	Data    []byte
-	Patches []Patch
+	Table
 
 	cies      []cie
 	lastEntry int     // the offset of the entry being written
@@ -179,8 +165,7 @@ func (t *FrameTable) Add(f *Frame) {
 
 	t.beginEntry()
 	if t.Debug {
-		t.Patches = append(t.Patches, Patch{Offset: len(t.Data), Size: 4, Ref: t.Section, Addend: int64(common.offset)})
-		t.Data = binary.LittleEndian.AppendUint32(t.Data, 0)
+		t.refer(Patch{Size: 4, Ref: t.Section, Addend: int64(common.offset)})
 		t.appendPointer(Pointer{Ref: f.Start})
 		t.Data = binary.LittleEndian.AppendUint64(t.Data, uint64(f.Size))
 	} else {
@@ -219,9 +204,7 @@ func (t *FrameTable) padEntry(align int) {
 }
 
 func (t *FrameTable) appendPointer(p Pointer) {
-	size := p.Encoding.Size()
-	t.Patches = append(t.Patches, Patch{Offset: len(t.Data), Size: size, Relative: p.Encoding&PointerRelative != 0, Ref: p.Ref})
-	t.Data = append(t.Data, make([]byte, size)...)
+	t.refer(Patch{Size: uint8(p.Encoding.Size()), Relative: p.Encoding&PointerRelative != 0, Ref: p.Ref})
 }
 
 // findCIE returns the latest CIE whose instructions start the given ones, or
@@ -234,7 +217,7 @@ func (t *FrameTable) findCIE(key cieKey, initial []byte) *cie {
 	}
 	t.cies = append(t.cies, cie{key, bytes.Clone(initial), len(t.Data)})
 
-	const version = 1
+	const version = 1 // of the CIE
 	t.beginEntry()
 	if t.Debug {
 		t.Data = append(t.Data, 0xff, 0xff, 0xff, 0xff, version)

@@ -42,8 +42,7 @@ type LineFile struct {
 
 // A LineTable builds the contents of .debug_line.
 type LineTable struct {
-	Data    []byte
-	Patches []Patch
+	Table
 
 	state      Row
 	inSequence bool
@@ -79,9 +78,7 @@ const (
 // file 0 is the one that relative names start from.
 func (t *LineTable) Begin(files []LineFile) {
 	const (
-		version, addressSize    = 5, 8
-		path, directoryIndex    = 1, 2
-		formString, formUnsized = 0x08, 0x0f
+		path, directoryIndex = 1, 2
 	)
 	t.Data = append(t.Data, 0, 0, 0, 0, version, 0, addressSize, 0, 0, 0, 0, 0)
 	headerStart := len(t.Data)
@@ -106,7 +103,7 @@ func (t *LineTable) Begin(files []LineFile) {
 	}
 	t.Data = AppendULEB(append(t.Data, 1, path, formString), uint64(len(indexOf)))
 	t.Data = append(t.Data, directories...)
-	t.Data = AppendULEB(append(t.Data, 2, path, formString, directoryIndex, formUnsized), uint64(len(files)))
+	t.Data = AppendULEB(append(t.Data, 2, path, formString, directoryIndex, formUdata), uint64(len(files)))
 	t.Data = append(t.Data, entries...)
 	binary.LittleEndian.PutUint32(t.Data[headerStart-4:], uint32(len(t.Data)-headerStart))
 }
@@ -118,8 +115,7 @@ func (t *LineTable) Add(row Row, ref Ref) {
 		t.inSequence = true
 		t.state = Row{Address: row.Address, File: 1, Line: 1}
 		t.Data = append(t.Data, lnsExtended, 9, lneSetAddress)
-		t.Patches = append(t.Patches, Patch{Offset: len(t.Data), Size: 8, Ref: ref})
-		t.Data = binary.LittleEndian.AppendUint64(t.Data, 0)
+		t.address(ref)
 	}
 	if row.File != t.state.File {
 		t.Data = AppendULEB(append(t.Data, lnsSetFile), uint64(row.File))

@@ -24,7 +24,7 @@ var modifiers = [...]asm.ModifierInfo{
 	GOTTPOFF: {Name: "GOTTPOFF", Indirect: true, ThreadLocal: true},
 	TLSGD:    {Name: "TLSGD", Indirect: true, ThreadLocal: true},
 	TLSLD:    {Name: "TLSLD", Indirect: true, ThreadLocal: true},
-	DTPOFF:   {Name: "DTPOFF", Indirect: true, ThreadLocal: true},
+	DTPOFF:   {Name: "DTPOFF", Indirect: true, ThreadLocal: true, InBlock: true},
 	GOT:      {Name: "GOT", Indirect: true},
 	GOTOFF:   {Name: "GOTOFF", Indirect: true},
 	PLTOFF:   {Name: "PLTOFF", Indirect: true},
