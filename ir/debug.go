@@ -85,10 +85,7 @@ type DebugVariable struct {
 	Type   DebugTypeID
 	Pos    Pos
 	Symbol *Symbol // where it is, if it has static or thread storage
-	Size   int64   // of a slot that holds all of it
-
-	// Indirect says that its slot holds its address.
-	Indirect bool
+	Size   int64   // a slot of another size holds its address, or only a part of it
 }
 
 // A DebugFunction is a function with a body.

@@ -9,9 +9,10 @@ type Range struct{ Start, End Ref }
 
 // A Location says where a variable is. The zero Location is nowhere.
 type Location struct {
-	InFrame bool
-	Offset  int64 // from the canonical frame address
-	Align   int64 // if not zero, that address is rounded up to a multiple of this
+	InFrame  bool
+	Offset   int64 // from the canonical frame address
+	Align    int64 // if not zero, that address is rounded up to a multiple of this
+	Indirect bool  // what is there is the variable's address
 
 	Symbol      Ref // otherwise, its own address
 	ThreadLocal bool
@@ -158,7 +159,7 @@ func (w *Writer) variable(s shape, v *ir.DebugVariable, at Location) {
 	w.position(v.Pos)
 	start := w.beginExpression()
 	w.pushAddress(at)
-	if v.Indirect && at.InFrame {
+	if at.Indirect {
 		w.Info.bytes(opDeref)
 	}
 	w.endExpression(start)
