@@ -287,7 +287,7 @@ func (l *linker) followReferences(lib *library) {
 		}
 		if provider, index := l.findExport(query{name, anyVersion, gnuHash(name)}, false); index != 0 {
 			// A library that forgot a dependency relies on the program to load it.
-			if other := l.libraries[provider]; !l.isDependency(other) {
+			if other := l.libraries[provider]; !other.needed && !l.isDependency(other) {
 				other.needed = true
 			}
 		} else if sym != nil && sym.source != 0 {

@@ -63,8 +63,14 @@ func Link(job *Job) (diagnostics []Diagnostic, ok bool) {
 			(*linker).writeOutput,
 		)
 	}
+	if more := len(l.diagnostics) - maxDiagnostics; more > 0 {
+		summary := Diagnostic{Warning: !l.failed, Text: fmt.Sprintf("%d more messages are not shown", more)}
+		l.diagnostics = append(l.diagnostics[:maxDiagnostics], summary)
+	}
 	return l.diagnostics, !l.failed
 }
+
+const maxDiagnostics = 100
 
 // A linker is the state of one link. Each embedded part belongs to the file
 // that declares it.

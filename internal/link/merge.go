@@ -147,9 +147,18 @@ type original struct {
 
 // findOriginals sets piece.original for one share of a pool's pieces.
 func findOriginals(pool []*section, share, shares uint32) {
-	table := originalTable{entries: make([]original, 1<<bits.Len(uint(len(pool[0].pieces.list))))}
+	var table originalTable
+	total, done := 0, 0
+	for _, s := range pool {
+		total += len(s.pieces.list)
+	}
 	for i, s := range pool {
 		list := s.pieces.list
+		if done += len(list); !table.hasRoom(len(list)) {
+			// Expect the rest to bring new pieces at the rate so far, but do not trust a small sample.
+			needed := table.count + len(list)
+			table.resize(max(needed, min(table.count*total/done, 16*needed)))
+		}
 		for j := range uint32(len(list) - 1) {
 			if hash := list[j].hashOrOffset; hash>>16*shares>>16 == share {
 				candidate := original{pieceRef{uint32(i), j}, hash, list[j].start, list[j+1].start - list[j].start}
@@ -161,9 +170,6 @@ func findOriginals(pool []*section, share, shares uint32) {
 
 // add returns the first piece that equals candidate.
 func (t *originalTable) add(pool []*section, candidate original) pieceRef {
-	if 2*t.count >= len(t.entries) {
-		t.grow()
-	}
 	mask := uint32(len(t.entries) - 1)
 	for i := candidate.hash & mask; ; i = (i + 1) & mask {
 		entry := &t.entries[i]
@@ -182,9 +188,16 @@ func (o *original) data(pool []*section) []byte {
 	return pool[o.ref.section].data[o.start : o.start+o.length]
 }
 
-func (t *originalTable) grow() {
+func (t *originalTable) hasRoom(more int) bool { return 4*(t.count+more) <= 3*len(t.entries) }
+
+// resize makes room for so many entries.
+func (t *originalTable) resize(count int) {
 	old := t.entries
-	t.entries = make([]original, 4*len(old))
+	t.entries = make([]original, 1<<bits.Len(uint(count+count/3+1)))
+	// A fresh page that is read before it is written faults twice, and the second fault stops every thread.
+	for i := 0; i < len(t.entries); i += 128 {
+		t.entries[i].length = 0
+	}
 	mask := uint32(len(t.entries) - 1)
 	for _, entry := range old {
 		if entry.length == 0 {

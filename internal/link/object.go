@@ -11,7 +11,6 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
-	"io"
 	"math/bits"
 	"strings"
 
@@ -33,6 +32,9 @@ type object struct {
 	wideIndices  []uint32 // for symbols whose section index needs more than 16 bits
 	hidesSymbols bool     // from the dynamic symbol table
 	wantsExec    bool     // an executable stack
+
+	decoder *elf.File // for compressed sections
+	faulty  bool      // the scan has reported an error in it
 
 	frames        []frameSection
 	dynamicRelocs []dynamicReloc
@@ -142,7 +144,7 @@ func (o *object) parseSections(stripDebug bool) error {
 		o.sections[i] = s
 		s.live = o.isLinked(s) && (!stripDebug || s.has(elf.SHF_ALLOC) || !elffile.IsDebug(s.name))
 		align := header.Addralign
-		if s.live && s.has(elf.SHF_COMPRESSED) {
+		if s.live && (s.has(elf.SHF_COMPRESSED) || strings.HasPrefix(s.name, ".zdebug")) {
 			var err error
 			if align, err = o.decompress(s, i); err != nil {
 				return corrupt("cannot decompress %s: %w", s.name, err)
@@ -172,17 +174,17 @@ func (o *object) isLinked(s *section) bool {
 
 // decompress replaces the contents of a compressed section, and returns their alignment.
 func (o *object) decompress(s *section, index uint32) (uint64, error) {
-	file, err := elf.NewFile(bytes.NewReader(o.file.Data))
-	if err != nil {
-		return 0, err
+	var err error
+	if o.decoder == nil {
+		if o.decoder, err = elf.NewFile(bytes.NewReader(o.file.Data)); err != nil {
+			return 0, err
+		}
 	}
-	compressed := file.Sections[index]
-	if s.data, err = io.ReadAll(io.LimitReader(compressed.Open(), int64(min(compressed.Size, maxSize)))); err != nil {
-		return 0, err
-	}
-	s.size = uint64(len(s.data))
+	compressed := o.decoder.Sections[index]
+	s.data, err = compressed.Data()
+	s.name, s.size = strings.Replace(s.name, ".zdebug", ".debug", 1), uint64(len(s.data))
 	s.flags &^= elf.SHF_COMPRESSED
-	return compressed.Addralign, nil
+	return compressed.Addralign, err
 }
 
 // parseSymbols checks every symbol and makes the local ones.

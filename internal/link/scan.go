@@ -71,6 +71,15 @@ func (l *linker) relocError(s *section, rel *psabi.Rela, problem string) {
 		s.describe(rel.Offset), l.target.RelocName(rel.Type), s.file.symbols[rel.Symbol].name, problem)
 }
 
+// scanError reports an object's first bad relocation. One that was built with
+// the wrong options has thousands, and the first says it all.
+func (l *linker) scanError(s *section, rel *psabi.Rela, problem string) {
+	if !s.file.faulty {
+		s.file.faulty = true
+		l.relocError(s, rel, problem)
+	}
+}
+
 // rewriteOf chooses the cheapest sequence for a reference. The scan and the
 // writer both ask, and must get one answer.
 func (l *linker) rewriteOf(kind psabi.Kind, sym *symbol, s *section, rel *psabi.Rela) psabi.Rewrite {
@@ -135,14 +144,14 @@ func (l *linker) checkTarget(s *section, rel *psabi.Rela, kind psabi.Kind, sym *
 	case sym.section != nil && !sym.section.live:
 		// The exception tables of a discarded function may have stayed behind.
 		if name := outputName(s.name); name != ".gcc_except_table" && name != frameName {
-			l.relocError(s, rel, "refers to the discarded section "+sym.section.name)
+			l.scanError(s, rel, "refers to the discarded section "+sym.section.name)
 		}
 		return false
 	case kind.IsTLS() && !sym.isTLS() && kind != psabi.TLSLocalDynamic:
-		l.relocError(s, rel, "is for a thread-local variable, but "+l.origin(sym)+" defines an ordinary one")
+		l.scanError(s, rel, "is for a thread-local variable, but "+l.origin(sym)+" defines an ordinary one")
 		return false
 	case !kind.IsTLS() && sym.isTLS() && kind != psabi.SymbolSize:
-		l.relocError(s, rel, "is for an ordinary variable, but "+l.origin(sym)+" defines a thread-local one")
+		l.scanError(s, rel, "is for an ordinary variable, but "+l.origin(sym)+" defines a thread-local one")
 		return false
 	}
 	return true
@@ -191,7 +200,7 @@ func (l *linker) scanAddress(s *section, rel *psabi.Rela, kind psabi.Kind, sym *
 	switch {
 	case !sym.is(preemptible) && (!moves || sym.section == nil):
 		if kind == psabi.Relative && l.positionIndependent() && sym.kind == defined && sym.section == nil && rel.Symbol != 0 {
-			l.relocError(s, rel, "cannot reach an absolute address from position-independent code")
+			l.scanError(s, rel, "cannot reach an absolute address from position-independent code")
 		}
 	case kind == psabi.Word && (moves || s.has(elf.SHF_WRITE)):
 		l.addDynamicWord(s, rel, sym)
@@ -204,15 +213,15 @@ func (l *linker) scanAddress(s *section, rel *psabi.Rela, kind psabi.Kind, sym *
 
 func (l *linker) notPositionIndependent(s *section, rel *psabi.Rela) {
 	if l.shared {
-		l.relocError(s, rel, "cannot be used in a shared library; recompile with -fPIC")
+		l.scanError(s, rel, "cannot be used in a shared library; recompile with -fPIC")
 	} else {
-		l.relocError(s, rel, "cannot be used in this executable; recompile with -fPIE, or link with -no-pie")
+		l.scanError(s, rel, "cannot be used in this executable; recompile with -fPIE, or link with -no-pie")
 	}
 }
 
 func (l *linker) addDynamicWord(s *section, rel *psabi.Rela, sym *symbol) {
 	if !s.has(elf.SHF_WRITE) && l.noTextRelocs {
-		l.relocError(s, rel, "would change the read-only section "+s.name+" at run time; recompile with -fPIC")
+		l.scanError(s, rel, "would change the read-only section "+s.name+" at run time; recompile with -fPIC")
 	}
 	reloc := dynamicReloc{section: s, offset: rel.Offset, typ: l.abi.Dynamic.Relative, symbol: sym, addend: rel.Addend}
 	if sym.is(preemptible) {
@@ -236,9 +245,9 @@ func (l *linker) reportMissing() {
 		}
 	}
 	for i, sym := range order {
-		if i == maxDiagnostics {
-			l.report(Diagnostic{Warning: l.warnUndefined, Text: fmt.Sprintf("%d more symbols are undefined", len(order)-i)})
-			break
+		if i >= maxDiagnostics { // it will only be counted
+			l.reportUndefined(sym.name, nil)
+			continue
 		}
 		var notes []string
 		for _, ref := range uses[sym][:min(len(uses[sym]), shown)] {
@@ -251,9 +260,6 @@ func (l *linker) reportMissing() {
 		l.reportUndefined(sym.name, notes)
 	}
 }
-
-// maxDiagnostics bounds the messages of one kind that a step produces.
-const maxDiagnostics = 100
 
 func (l *linker) reportUndefined(name string, notes []string) {
 	if !slices.Contains(l.ignoredUndefined, name) {
