@@ -5,7 +5,9 @@
 package diag
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"sync"
 
 	"lucc/internal/source"
@@ -178,6 +180,16 @@ func (s *Sink) Stopped() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.fatal
+}
+
+// SortFrom puts the diagnostics after the first n into source order, which
+// makes their order independent of the threads that reported them.
+func (s *Sink) SortFrom(n int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	slices.SortStableFunc(s.list[n:], func(a, b *Diagnostic) int {
+		return cmp.Or(s.Files.Compare(a.Pos, b.Pos), cmp.Compare(a.Pos, b.Pos))
+	})
 }
 
 // Diagnostics returns what was reported, in order.

@@ -66,9 +66,13 @@ func (b *build) chooseBackEnd() error {
 	return err
 }
 
-// generate completes a compilation of m, and reports what it found.
-func (j *job) generate(c *compile.Compilation, m *ir.Module) error {
-	result, err := c.Finish(m)
+// generate compiles m, and reports what it found.
+func (j *job) generate(m *ir.Module, options *compile.Options) error {
+	ordered := len(j.sink.Diagnostics())
+	result, err := compile.Module(m, options)
+	if j.sink.SortFrom(ordered); j.sink.Errors() > 0 { // from lowering, in any thread
+		return errReported
+	}
 	if fault, ok := errors.AsType[*compile.InternalError](err); ok {
 		cause := fmt.Sprintf("in function '%s', pass '%s': %v", fault.Function, fault.Pass, fault.Cause)
 		return &internalError{cause: cause, stack: fault.Stack}

@@ -85,15 +85,6 @@ func (r *timeReport) measure(name string) func() {
 	return func() { r.add(name, time.Since(start)) }
 }
 
-// exclude is measure for a pause in a phase.
-func (r *timeReport) exclude(name string) func() {
-	if r == nil {
-		return func() {}
-	}
-	start := time.Now()
-	return func() { r.add(name, -time.Since(start)) }
-}
-
 func (r *timeReport) print(wall time.Duration) {
 	var total time.Duration
 	for _, phase := range r.phases {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"lucc/internal/front/pp"
+	"lucc/internal/front/sema"
 	"lucc/internal/link/fileio"
 	"lucc/internal/source"
 )
@@ -59,6 +60,7 @@ func (j *job) newPreprocessor() (*pp.Preprocessor, error) {
 		config.Now = func() time.Time { return time.Unix(int64(seconds), 0).UTC() }
 	}
 	p := pp.New(config, j.sink)
+	p.Features = sema.Features{}
 	return p, nil
 }
 

@@ -27,6 +27,7 @@ func (b *build) checkImplemented() error {
 func (b *build) frontOptions() *cc.Options {
 	opts := &cc.Options{
 		Common:         b.on(keyCommon),
+		Freestanding:   b.freestanding(),
 		NoBuiltin:      b.noBuiltin(),
 		NoBuiltinNames: b.values(keyNoBuiltinName),
 		GNU89Inline:    b.gnu89Inline(),
@@ -43,12 +44,10 @@ func (b *build) frontOptions() *cc.Options {
 func (b *build) noBuiltin() bool { return b.off(keyBuiltin) || b.freestanding() && !b.on(keyBuiltin) }
 
 func (b *build) codeOptions() cc.CodeOptions {
-	debugLevel, _ := b.debugLevel()
 	opts := cc.CodeOptions{
 		Target:           b.target,
 		Features:         b.features,
 		Optimize:         b.level > 0,
-		Debug:            debugLevel > 0,
 		Traits:           b.traits(),
 		Wrapv:            b.wraps(),
 		WrapPointers:     b.on(keyWrapPointers) || b.wraps() && b.last(keyWrap).name == "-fstrict-overflow",

@@ -65,7 +65,7 @@ func (j *job) translateWithoutPreprocessor() (err error) {
 	if err != nil || j.stage == checked {
 		return err
 	}
-	return j.finish(compile.Start(&j.back), m)
+	return j.finish(m, &j.back)
 }
 
 // saveTemporaries writes the file of each stage by running to that stage, since a compilation has no such files.
@@ -95,8 +95,7 @@ func (j *job) saveTemporaries() error {
 
 func (j *job) compileC(p *pp.Preprocessor) error {
 	done := j.times.measure("preprocess, parse, check")
-	opts := j.frontOptions()
-	unit, err := cc.Check(p, opts)
+	unit, err := cc.Check(p, j.frontOptions())
 	done()
 	if err := j.finishPreprocessing(p); err != nil {
 		return err
@@ -107,33 +106,32 @@ func (j *job) compileC(p *pp.Preprocessor) error {
 	if err != nil || j.stage == checked || j.language == languageHeader {
 		return err
 	}
-	return j.lower(unit, opts)
+	return j.lower(unit)
 }
 
-// lower hands each function to the back end as soon as it exists, unless the IR itself is wanted.
-func (j *job) lower(unit *cc.Unit, opts *cc.Options) error {
-	c := compile.Start(&j.back)
-	if j.stage != intermediate {
-		opts.Stream = func(m *ir.Module, f *ir.Func) {
-			defer j.times.exclude("lower")()
-			c.Add(m, f)
-		}
+// lower leaves the bodies for the back end to ask for, unless the IR itself is wanted.
+func (j *job) lower(unit *cc.Unit) (err error) {
+	var m *ir.Module
+	options := j.back
+	done := j.times.measure("declare")
+	if j.stage == intermediate {
+		m, err = unit.Lower(j.name())
+	} else {
+		m, err = unit.Lower(j.name())
 	}
-	done := j.times.measure("lower")
-	m, err := unit.Lower(j.name())
 	switch done(); {
 	case errors.Is(err, cc.ErrReported):
 		return errReported
 	case err != nil:
 		return err
 	}
-	return j.finish(c, m)
+	return j.finish(m, &options)
 }
 
 // finish takes a module to the job's stage.
-func (j *job) finish(c *compile.Compilation, m *ir.Module) error {
+func (j *job) finish(m *ir.Module, options *compile.Options) error {
 	if j.stage != intermediate {
-		return j.generate(c, m)
+		return j.generate(m, options)
 	}
 	if j.result = []byte(m.String()); j.on(keyVerify) {
 		return m.Verify()

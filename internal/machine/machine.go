@@ -55,6 +55,8 @@ type Layout struct {
 	LongDouble                 ir.Type // F64, F80 or F128
 
 	VaList VaList
+	// ReadThreadPointer is inline assembly that puts the thread pointer in %0.
+	ReadThreadPointer string
 }
 
 // A VaList is the structure behind va_list. With no fields it is a plain pointer.

@@ -14,8 +14,6 @@ type Options struct {
 	// Optimize asks for what only the optimizer uses: lifetime marks, alias
 	// tags and the bodies that serve only for inlining.
 	Optimize bool
-	// Debug makes each ir.Slot name its variable.
-	Debug bool
 	// Traits are given to every function.
 	Traits ir.Traits
 
@@ -30,12 +28,6 @@ type Options struct {
 	Visibility      ir.Visibility // -fvisibility
 	TLSModel        ir.TLSModel   // -ftls-model, or zero
 	NoInterposition bool          // -fno-semantic-interposition
-
-	// Stream, if not nil, takes each function as soon as it is lowered, and
-	// may change it but not keep it. The module then holds an empty Body for
-	// it. An always_inline function comes before its callers and keeps its
-	// body; it is never streamed.
-	Stream func(m *ir.Module, f *ir.Func)
 }
 
 // A Relocation says what kind of program the code goes into.

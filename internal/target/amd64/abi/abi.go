@@ -14,13 +14,14 @@ type Target struct{}
 var _ machine.Target = Target{}
 
 var layout = machine.Layout{
-	MaxAlign:        16,
-	BitIntAlign:     8,
-	LargeArrayAlign: 16,
-	MaxAtomicSize:   8,
-	CharSigned:      true,
-	WideCharSigned:  true,
-	LongDouble:      ir.F80,
+	MaxAlign:          16,
+	BitIntAlign:       8,
+	LargeArrayAlign:   16,
+	MaxAtomicSize:     8,
+	CharSigned:        true,
+	WideCharSigned:    true,
+	LongDouble:        ir.F80,
+	ReadThreadPointer: "movq %%fs:0, %0",
 	VaList: machine.VaList{
 		Tag:      "__va_list_tag",
 		Array:    true,
