@@ -18,6 +18,8 @@ import (
 
 // chooseBackEnd fills in the options of package compile.
 func (b *build) chooseBackEnd() error {
+	picLevel, _ := b.pic()
+	protection := b.last(keyControlFlow)
 	b.back = compile.Options{
 		Level:    compile.Level(b.level),
 		Assembly: b.stage == assembly,
@@ -26,10 +28,16 @@ func (b *build) chooseBackEnd() error {
 		Time:     b.on(keyTimeReport),
 		Verify:   b.on(keyVerify),
 		Code: compile.CodeOptions{
-			FunctionSections: b.on(keyFunctionSections),
-			DataSections:     b.on(keyDataSections),
-			NoUnwindTables:   b.off(keyUnwindTables) && !b.on(keyExceptions),
-			Ident:            "lucc " + Version,
+			FunctionSections:  b.on(keyFunctionSections),
+			DataSections:      b.on(keyDataSections),
+			NoUnwindTables:    b.off(keyUnwindTables) && !b.on(keyExceptions),
+			PositionDependent: picLevel == 0,
+			NoRedZone:         b.off(keyRedZone),
+			NoPLT:             b.off(keyPLT),
+			ProbeStack:        b.on(keyStackClash),
+			ProtectBranches:   protection.on && protection.value != "return" && protection.value != "none",
+			ProtectReturns:    protection.on && protection.value != "branch" && protection.value != "none",
+			Ident:             "lucc " + Version,
 		},
 	}
 	switch b.last(keyOptimize).value {

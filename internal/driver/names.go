@@ -25,7 +25,7 @@ lifetime-dse lifetime-dse= limit-function-alignment live-range-shrinkage loop-in
 loop-parallelize-all loop-unroll-and-jam lra-remat lto lto-compression-level= lto-partition= lto=
 merge-all-constants merge-constants message-length= modulo-sched modulo-sched-allow-regmoves move-loop-invariants
 move-loop-stores no-threadsafe-statics nothrow-opt openmp-simd optimize-sibling-calls optimize-strlen
-partial-inlining pch-deps pch-preprocess peel-loops peephole peephole2 plt predictive-commoning prefetch-loop-arrays
+partial-inlining pch-deps pch-preprocess peel-loops peephole peephole2 predictive-commoning prefetch-loop-arrays
 printf-return-value profile-partial-training profile-reorder-functions random-seed=
 record-gcc-switches ree rename-registers reorder-blocks reorder-blocks-algorithm= reorder-blocks-and-partition
 reorder-functions rerun-cse-after-loop reschedule-modulo-scheduled-loops rtti sanitize-recover sanitize-recover=

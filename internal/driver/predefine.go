@@ -22,6 +22,7 @@ const compilerMacros = `#define __lucc__ 1
 #define __GNUC_EXECUTION_CHARSET_NAME "UTF-8"
 #define __GNUC_WIDE_EXECUTION_CHARSET_NAME "UTF-32LE"
 #define __PRAGMA_REDEFINE_EXTNAME 1
+#define __BITINT_MAXWIDTH__ 128
 #define __ATOMIC_RELAXED 0
 #define __ATOMIC_CONSUME 1
 #define __ATOMIC_ACQUIRE 2
@@ -78,6 +79,13 @@ func (b *build) predefinedMacros(lang lex.Options) string {
 	m.defineIf(b.on(keyPthread), "_REENTRANT 1")
 	m.defineIf(b.on(keyExceptions), "__EXCEPTIONS 1")
 	m.defineIf(!b.off(keyUnwindTables), "__GCC_HAVE_DWARF2_CFI_ASM 1")
+
+	if code := &b.back.Code; code.ProtectBranches && code.ProtectReturns {
+		m.defineIf(true, "__CET__ 3")
+	} else {
+		m.defineIf(code.ProtectBranches, "__CET__ 1")
+		m.defineIf(code.ProtectReturns, "__CET__ 2")
+	}
 
 	level, executable := b.pic()
 	m.defineIf(level > 0, "__PIC__ "+strconv.Itoa(level), "__pic__ "+strconv.Itoa(level))

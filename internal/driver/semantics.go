@@ -12,7 +12,7 @@ import (
 )
 
 // unimplemented lists the options that lucc can refuse but not yet honour.
-var unimplemented = [...]key{keyMSExtensions, keyStackClash, keyControlFlow, keyExceptions}
+var unimplemented = [...]key{keyMSExtensions, keyExceptions}
 
 func (b *build) checkImplemented() error {
 	var faults []error

@@ -105,6 +105,8 @@ const (
 	keyAutoInit
 	keyExceptions
 	keyMachine
+	keyRedZone
+	keyPLT
 	keyAssembler
 	keyLibraryDir
 	keyPrefix
@@ -265,6 +267,8 @@ var options = [...]option{
 	{keyControlFlow, toggleValue, "-fcf-protection", "full|branch|return|none", "Mark the targets of indirect branches"},
 	{keyAutoInit, joined, "-ftrivial-auto-var-init=", "uninitialized|zero|pattern", "Fill local variables that have no initializer"},
 	{keyExceptions, toggle, "-fexceptions", "", "Run cleanup attributes when a frame is unwound"},
+	{keyPLT, toggle, "-fplt", "", "Call into shared libraries through stubs that bind lazily (the default)"},
+	{keyRedZone, toggle, "-mred-zone", "", "Let leaf functions use memory below the stack pointer (the default)"},
 	{keyMachine, joined, "-m", "OPTION", "Target options: -march=, -mtune=, and instruction sets such as -mavx2"},
 	{keyInert, separate, "--param", "NAME=VALUE", "No effect: tunes gcc's optimizer"},
 	{keyAssembler, joined, "-Wa,", "OPTIONS", "Assembler options: --noexecstack, -I DIR, and those that only tune"},

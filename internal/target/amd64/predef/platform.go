@@ -14,7 +14,7 @@ const (
 )
 
 // harmless are the -m options that ask for what lucc does anyway, or that only tune.
-const harmless = `64 fxsr sahf 80387 hard-float ieee-fp red-zone cmodel=small abi=sysv asm=att glibc musl
+const harmless = `64 fxsr sahf 80387 hard-float ieee-fp cmodel=small abi=sysv asm=att glibc musl
 	tls-dialect=gnu long-double-80 no-ms-bitfields no-mmx no-3dnow no-sse4a no-fma4 no-xop vzeroupper no-vzeroupper
 	omit-leaf-frame-pointer no-omit-leaf-frame-pointer accumulate-outgoing-args no-accumulate-outgoing-args`
 
