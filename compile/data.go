@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"lucc/internal/asm"
+	"lucc/internal/back"
 	"lucc/internal/obj"
 	"lucc/ir"
 )
@@ -33,11 +34,11 @@ func (w dataWriter) symbol(sym *ir.Symbol) {
 	switch {
 	case sym.Kind == ir.Label:
 	case !sym.IsDefined():
-		w.undefined(sym)
+		w.export(sym)
 	case sym.Alias != nil:
 		w.alias(sym)
 	case sym.Linkage == ir.Common:
-		w.visibility(sym)
+		w.export(sym)
 		w.Common(w.name(sym), sym.Size, max(sym.Align, 1))
 	case sym.Data != nil:
 		w.variable(sym)
@@ -53,29 +54,7 @@ func (w dataWriter) symbol(sym *ir.Symbol) {
 	}
 }
 
-func (w dataWriter) undefined(sym *ir.Symbol) {
-	if sym.Linkage == ir.Weak {
-		w.SetBinding(w.name(sym), elf.STB_WEAK)
-	}
-	w.visibility(sym)
-}
-
-func (w dataWriter) visibility(sym *ir.Symbol) {
-	if sym.Visibility != ir.DefaultVisibility && !sym.IsLocal() {
-		visibilities := [...]elf.SymVis{ir.Hidden: elf.STV_HIDDEN, ir.Protected: elf.STV_PROTECTED, ir.InternalVisibility: elf.STV_INTERNAL}
-		w.SetVisibility(w.name(sym), visibilities[sym.Visibility])
-	}
-}
-
-func (w dataWriter) export(sym *ir.Symbol) {
-	switch sym.Linkage {
-	case ir.External:
-		w.SetBinding(w.name(sym), elf.STB_GLOBAL)
-	case ir.Weak:
-		w.SetBinding(w.name(sym), elf.STB_WEAK)
-	}
-	w.visibility(sym)
-}
+func (w dataWriter) export(sym *ir.Symbol) { back.Export(w.Buffer, w.name(sym), sym) }
 
 func (w dataWriter) alias(sym *ir.Symbol) {
 	if !sym.Alias.IsDefined() {

@@ -55,7 +55,7 @@ func (id passID) isEnabled(options *Options) bool {
 	return Flag{Name: passes[id].flag, levels: passes[id].on}.IsOn(options)
 }
 
-func (c *Compilation) inlinePolicy() ipo.Policy {
+func (c *compilation) inlinePolicy() ipo.Policy {
 	policy := [...]ipo.Policy{
 		O1: {Limit: 4, InlineLimit: 15},
 		O2: {Limit: 10, InlineLimit: 40},

@@ -36,6 +36,12 @@ type Options struct {
 
 	Code CodeOptions
 
+	// NewLoader lets a front end make bodies only when they are needed, and in
+	// parallel. It gives such functions an empty Body, &ir.Func{}. Each thread
+	// calls NewLoader once, and then the loader for some of the symbols. A
+	// loader resets and fills the Func; it must not change the module.
+	NewLoader func() func(sym *ir.Symbol, into *ir.Func)
+
 	Remarks   bool     // record what was changed, and what could not be
 	Time      bool     // measure each pass
 	Verify    bool     // check the IR after every pass

@@ -9,7 +9,6 @@ import (
 
 	"lucc/internal/asm"
 	"lucc/internal/back"
-	"lucc/internal/opt/ipo"
 	"lucc/internal/target/amd64"
 	"lucc/ir"
 )
@@ -48,31 +47,18 @@ func newOutput(options *Options) *back.Unit {
 
 // generate runs the back end, which may add calls of library functions to f.
 func (w *worker) generate(u *unit, f *ir.Func) {
+	w.pass = backEnd
+	start := w.clock()
 	code, err := w.generator.Function(w.module, f)
+	w.charge(backEnd, start)
 	if failure, ok := errors.AsType[*back.Error](err); ok {
 		w.report(failure.Pos, failure.Message)
 	}
-	u.code = code
-}
-
-// usedSymbols returns what the object defines or refers to: the module's
-// symbols in source order, then those that passes made, in order of first use.
-func (c *Compilation) usedSymbols() []*ir.Symbol {
-	var used []*ir.Symbol
-	ipo.Reach(c.module, c.isRoot, func(sym *ir.Symbol, refer func(*ir.Symbol)) {
-		used = append(used, sym)
-		if u := c.unitOf(sym); u != nil {
-			for _, target := range u.references {
-				refer(target)
-			}
-		}
-	})
-	slices.SortStableFunc(used, func(a, b *ir.Symbol) int { return cmp.Compare(uint(a.Index), uint(b.Index)) })
-	return used
+	u.code, u.references = code, slices.Collect(f.Symbols())
 }
 
 // pieces returns the parts of the object in order.
-func (c *Compilation) pieces() []asm.Piece {
+func (c *compilation) pieces() []asm.Piece {
 	b := c.output.Asm.NewBuffer()
 	b.Begin(len(c.module.Symbols))
 	b.SourceName(c.module.Name)
@@ -84,7 +70,8 @@ func (c *Compilation) pieces() []asm.Piece {
 
 	b.Begin(len(c.module.Symbols) + 1)
 	data := dataWriter{b, &c.options.Code}
-	for _, sym := range c.usedSymbols() {
+	slices.SortStableFunc(c.used, func(a, b *ir.Symbol) int { return cmp.Compare(uint(a.Index), uint(b.Index)) })
+	for _, sym := range c.used {
 		if u := c.unitOf(sym); u != nil && sym.IsDefined() {
 			pieces = append(pieces, u.code)
 		}
@@ -98,7 +85,7 @@ func (c *Compilation) pieces() []asm.Piece {
 	return append(pieces, b.Take())
 }
 
-func (c *Compilation) assemble(result *Result) error {
+func (c *compilation) assemble(result *Result) error {
 	if c.options.Assembly {
 		result.Text = c.output.Asm.Text(c.pieces())
 		return nil

@@ -1,10 +1,10 @@
 // The order of work over a module.
 //
-// An optimized module goes through three phases: each function alone, as it
-// arrives; inlining, callees first; and the late passes with the back end, for
-// the functions that are still needed. Between phases a function rests as a
-// compact copy, and what is decided across the module is decided there, on
-// one goroutine.
+// An optimized module goes through three phases: each function alone;
+// inlining, callees first; and the late passes with the back end. The first
+// and the last spread in waves from what the object exports, so a function
+// that nothing needs by then costs nothing. Between phases a function rests as
+// a compact copy, and what concerns the whole module is decided on one goroutine.
 
 package compile
 
@@ -16,16 +16,8 @@ import (
 	"lucc/ir"
 )
 
-func (c *Compilation) optimize() {
-	var remaining []*unit
-	for _, sym := range c.module.Symbols {
-		if sym.Body != nil && c.unitOf(sym) == nil {
-			remaining = append(remaining, c.newUnit(sym))
-		}
-	}
-	c.forUnits(remaining, func(u *unit) int { return u.Sym.Body.NumValues() }, func(w *worker, u *unit) {
-		w.prepare(u, w.load(u.Sym.Body))
-	})
+func (c *compilation) optimize() {
+	c.explore(ipo.IsRoot, (*worker).prepare)
 
 	var stages [][]*ipo.Group
 	c.overModule(func() {
@@ -42,23 +34,17 @@ func (c *Compilation) optimize() {
 		c.inlineStage(groups)
 	}
 
-	var wave []*unit
 	c.overModule(func() {
 		c.program.Finished = true
-		c.program.Survey()
 		if c.enabled[inlineOnce] {
+			c.program.Survey()
 			c.program.FindOnlyCalls()
 		}
-		for _, fn := range c.program.Live {
-			if !fn.AwaitsCaller() {
-				wave = c.enqueue(wave, fn.Sym)
-			}
-		}
 	})
-	c.generate(wave, func(w *worker, u *unit) { w.finish(u, w.load(u.Body)) })
+	c.explore(ipo.IsRoot, (*worker).finish)
 }
 
-func (c *Compilation) inlineStage(groups []*ipo.Group) {
+func (c *compilation) inlineStage(groups []*ipo.Group) {
 	size := 0
 	for _, group := range groups {
 		size += group.Size
@@ -76,93 +62,53 @@ func (c *Compilation) inlineStage(groups []*ipo.Group) {
 	}
 }
 
-// generate makes code for a wave of functions, then for those that their code turns out to need.
-func (c *Compilation) generate(wave []*unit, compile func(w *worker, u *unit)) {
-	for len(wave) > 0 && c.failure == nil {
-		c.forUnits(wave, func(u *unit) int { return u.Body.NumValues() }, compile)
-		var next []*unit
-		for _, u := range wave {
-			for _, sym := range u.references {
-				next = c.enqueue(next, sym)
-			}
-		}
-		wave = next
-	}
-}
-
-// enqueue adds sym to a wave, if it is a function that the object defines and that has no code yet.
-func (c *Compilation) enqueue(wave []*unit, sym *ir.Symbol) []*unit {
-	u := c.unitOf(sym)
-	if u == nil || u.queued || !sym.IsDefined() {
-		return wave
-	}
-	u.queued = true
-	return append(wave, u)
-}
-
-// finishDirectly compiles, without optimization, the functions that were not added.
-func (c *Compilation) finishDirectly() {
-	for _, sym := range c.module.Symbols {
-		if sym.Body != nil && c.unitOf(sym) == nil {
-			c.adopt(sym)
-		}
-	}
+// explore does a job for each function that the roots lead to, by the references that the job leaves.
+func (c *compilation) explore(isRoot func(*ir.Symbol) bool, job func(*worker, *unit)) {
+	search := ipo.NewSearch(c.module, isRoot)
 	var wave []*unit
-	ipo.Reach(c.module, c.isRoot, func(sym *ir.Symbol, refer func(*ir.Symbol)) {
-		wave = c.enqueue(wave, sym)
-		if u := c.unitOf(sym); u != nil {
-			for _, target := range u.references {
-				refer(target)
+	for c.failure == nil {
+		wave = wave[:0]
+		total := 0
+		for sym := range search.Pending() {
+			if u := c.unitOf(sym); u != nil {
+				wave = append(wave, u)
+				total += u.size()
 			}
 		}
-	})
-	c.generate(wave, func(w *worker, u *unit) { w.compileDirectly(u, w.load(u.Body)) })
-}
-
-// isRoot reports whether the object defines sym even if nothing refers to it.
-// Unoptimized code keeps its unused statics, for the debugger.
-func (c *Compilation) isRoot(sym *ir.Symbol) bool {
-	return ipo.IsRoot(sym) || c.options.Level == O0 && sym.Linkage == ir.Internal && !sym.Has(ir.AlwaysInline)
-}
-
-// adoptRequired makes units of the always_inline functions that f leads to.
-func (c *Compilation) adoptRequired(f *ir.Func) {
-	for pending := []*ir.Func{f}; len(pending) > 0; pending = pending[1:] {
-		for sym := range pending[0].Symbols() {
-			if sym.Has(ir.AlwaysInline) && sym.Body != nil && c.unitOf(sym) == nil {
-				c.adopt(sym)
-				pending = append(pending, sym.Body)
+		if len(wave) == 0 {
+			break
+		}
+		slices.SortStableFunc(wave, func(a, b *unit) int { return cmp.Compare(b.size(), a.size()) })
+		c.inParallel(len(wave), total, func(w *worker, i int) {
+			w.do(wave[i], func() { job(w, wave[i]) })
+		})
+		for _, u := range wave {
+			c.check(u)
+			for _, sym := range u.references {
+				search.Add(sym)
 			}
 		}
 	}
+	c.used = search.Found
 }
 
-// adopt makes a unit that shares the module's body of sym.
-func (c *Compilation) adopt(sym *ir.Symbol) {
-	u := c.newUnit(sym)
-	u.Body = sym.Body
-	if sym.Has(ir.AlwaysInline) {
-		u.Summarize()
+// size returns the number of values in u, or a guess if it has not been loaded.
+func (u *unit) size() int {
+	const typical = 150
+	if u.Body != nil {
+		return u.Body.NumValues()
 	}
+	return cmp.Or(u.Sym.Body.NumValues(), typical)
 }
 
-// forUnits does a job for each unit, largest first.
-func (c *Compilation) forUnits(units []*unit, size func(*unit) int, job func(w *worker, u *unit)) {
-	slices.SortStableFunc(units, func(a, b *unit) int { return cmp.Compare(size(b), size(a)) })
-	total := 0
-	for _, u := range units {
-		total += size(u)
-	}
-	c.inParallel(len(units), total, func(w *worker, i int) {
-		w.do(units[i], func() { job(w, units[i]) })
-	})
-	for _, u := range units {
-		c.check(u)
-	}
+// isKeptForDebugging reports whether unoptimized code defines sym even if nothing refers
+// to it. It keeps unused statics for the debugger, unless they are inline.
+func isKeptForDebugging(sym *ir.Symbol) bool {
+	return ipo.IsRoot(sym) || sym.Linkage == ir.Internal && sym.IsDefined() && !sym.Has(ir.AlwaysInline|ir.InlineHint)
 }
 
 // overModule does work that concerns no one function, unless the compilation has failed.
-func (c *Compilation) overModule(work func()) {
+func (c *compilation) overModule(work func()) {
 	if c.failure != nil {
 		return
 	}

@@ -17,6 +17,7 @@ import (
 	"lucc/internal/opt/flow"
 	"lucc/internal/opt/ipo"
 	"lucc/internal/opt/loop"
+	"lucc/internal/target/amd64/abi"
 	"lucc/ir"
 )
 
@@ -24,12 +25,13 @@ import (
 const valuesPerWorker = 8000
 
 type worker struct {
-	*Compilation
+	*compilation
 	scalar    opt.Scratch
 	flow      flow.Scratch
 	loop      loop.Scratch
 	inliner   ipo.Inliner
 	generator *back.Worker
+	loader    func(*ir.Symbol, *ir.Func)
 
 	work, spare ir.Func
 	cloner      ir.Cloner
@@ -39,10 +41,11 @@ type worker struct {
 	spent [numPasses]time.Duration
 }
 
-func (c *Compilation) worker(i int) *worker {
+func (c *compilation) worker(i int) *worker {
 	if i == len(c.workers) {
-		w := &worker{Compilation: c}
-		w.scalar.Module = c.module
+		w := &worker{compilation: c}
+		w.scalar.Module, w.scalar.Target = c.module, abi.Target{}
+		w.loop.UnrolledSize = [...]int{O2: 80, O3: 240, Oz: 0}[c.options.Level]
 		w.flow.Scratch, w.loop.Scratch, w.inliner.Scratch = &w.scalar, &w.scalar, &w.scalar
 		w.inliner.Program, w.inliner.Policy, w.inliner.Refuse = c.program, c.inlinePolicy(), w.report
 		w.generator = c.output.NewWorker()
@@ -52,7 +55,7 @@ func (c *Compilation) worker(i int) *worker {
 }
 
 // inParallel runs count jobs, which hold size values in all, starting them in order.
-func (c *Compilation) inParallel(count, size int, job func(w *worker, i int)) {
+func (c *compilation) inParallel(count, size int, job func(w *worker, i int)) {
 	if c.failure != nil {
 		return
 	}
@@ -99,8 +102,9 @@ func (w *worker) report(pos ir.Pos, message string) {
 	w.unit.errors = append(w.unit.errors, &Error{Pos: pos, Message: message})
 }
 
-// prepare simplifies a function that has just arrived, and keeps it.
-func (w *worker) prepare(u *unit, f *ir.Func) {
+// prepare loads a function, simplifies it and keeps it.
+func (w *worker) prepare(u *unit) {
+	f := w.read(u.Sym, &w.work)
 	w.inspect(input, f)
 	if f.Has(ir.NoOptimize) {
 		w.run(f, minimal)
@@ -108,6 +112,7 @@ func (w *worker) prepare(u *unit, f *ir.Func) {
 		w.runAll(f, earlyPasses[:])
 	}
 	w.store(u, f)
+	u.references = slices.Collect(u.Body.Symbols())
 }
 
 // inline is the second phase for one function.
@@ -132,33 +137,80 @@ func (w *worker) inline(u *unit) {
 }
 
 // finish takes a function through the late passes and the back end.
-func (w *worker) finish(u *unit, f *ir.Func) {
+func (w *worker) finish(u *unit) {
+	if u.references = nil; !u.Sym.IsDefined() {
+		return
+	}
+	f := w.load(u.Body)
 	if f.Has(ir.NoOptimize) {
 		w.run(f, minimal)
 	} else {
 		w.runAll(f, latePasses[:])
 	}
-	w.emit(u, w.compact(f))
+	w.generate(u, w.compact(f))
 }
 
 // compileDirectly does only what a function's meaning needs.
-func (w *worker) compileDirectly(u *unit, f *ir.Func) {
-	u.queued = true
+func (w *worker) compileDirectly(u *unit) {
+	if !u.Sym.IsDefined() {
+		return
+	}
+	var f *ir.Func
+	if u.Sym.Has(ir.AlwaysInline) {
+		f = w.load(w.template(u))
+	} else {
+		f = w.read(u.Sym, &w.work)
+	}
 	w.inspect(input, f)
-	inlined := w.run(f, inlineRequired)
+	inlined := w.loadTemplates(f) && w.run(f, inlineRequired)
 	w.run(f, minimal)
 	if inlined {
 		f = w.compact(f)
 	}
-	w.emit(u, f)
+	w.generate(u, f)
 }
 
-func (w *worker) emit(u *unit, f *ir.Func) {
-	if !u.Sym.IsDefined() {
-		return
+// loadTemplates loads the always_inline functions that f leads to, and reports whether there are any.
+func (w *worker) loadTemplates(f *ir.Func) bool {
+	var seen map[*unit]bool
+	for pending := []*ir.Func{f}; len(pending) > 0; pending = pending[1:] {
+		for sym := range pending[0].Symbols() {
+			if !sym.Has(ir.AlwaysInline) || sym.Body == nil || seen[w.unitOf(sym)] {
+				continue
+			}
+			if seen == nil {
+				seen = map[*unit]bool{}
+			}
+			seen[w.unitOf(sym)] = true
+			pending = append(pending, w.template(w.unitOf(sym)))
+		}
 	}
-	w.measure(backEnd, func() { w.generate(u, f) })
-	u.references = slices.Collect(f.Symbols())
+	return seen != nil
+}
+
+// template returns the unoptimized body of an always_inline function, which the first worker to ask loads.
+func (w *worker) template(u *unit) *ir.Func {
+	u.template.Do(func() {
+		u.Body = new(ir.Func)
+		w.cloner.Compact(w.read(u.Sym, &w.spare), u.Body)
+		u.Summarize()
+	})
+	return u.Body
+}
+
+// read puts the body that the module gives sym into f.
+func (w *worker) read(sym *ir.Symbol, f *ir.Func) *ir.Func {
+	w.measure(input, func() {
+		if sym.Body.NumValues() > 0 {
+			f.CopyFrom(sym.Body)
+			return
+		}
+		if w.loader == nil {
+			w.loader = w.options.NewLoader()
+		}
+		w.loader(sym, f)
+	})
+	return f
 }
 
 // load returns the worker's own copy of a body.
@@ -251,7 +303,7 @@ func (w *worker) charge(id passID, start time.Time) {
 }
 
 // times sums the workers' clocks, for the passes that ran.
-func (c *Compilation) times() []PassTime {
+func (c *compilation) times() []PassTime {
 	var times []PassTime
 	for id := range passes {
 		var total time.Duration

@@ -110,8 +110,9 @@ func (q *Frequencies) flow(l Loop) (back uint64) {
 
 // entered returns the header of the outermost loop that an edge enters, or else its target.
 func (q *Frequencies) entered(from, to ir.Block) ir.Block {
-	for l := q.loops.Of(to); l != 0 && !q.loops.Contains(l, from); l = q.loops.Parent(l) {
-		to = q.loops.Header(l)
+	l := q.loops.Of(to)
+	for steps := 0; steps < maxMeasuredDepth && !q.loops.Contains(l, from); steps++ {
+		to, l = q.loops.Header(l), q.loops.Parent(l)
 	}
 	return to
 }

@@ -34,6 +34,7 @@ type Loops struct {
 	position []int32 // by block: 1 + its index in Order
 
 	pending     []ir.Block
+	entered     []Loop     // by block: the last loop whose side it was found to enter
 	sideEntries []ir.Block // blocks that enter an irreducible loop other than at its header
 }
 
@@ -53,6 +54,7 @@ type loopNode struct {
 func (t *Loops) Compute(f *ir.Func, order *ir.Order) {
 	t.loops = append(t.loops[:0], loopNode{})
 	t.of = dense.Zeroed(t.of, f.NumBlocks())
+	t.entered = dense.Zeroed(t.entered, f.NumBlocks())
 	t.sideEntries = t.sideEntries[:0]
 	for position, b := range slices.Backward(order.Blocks) {
 		t.pending = t.pending[:0]
@@ -77,7 +79,8 @@ func (t *Loops) gather(f *ir.Func, order *ir.Order, header ir.Block) {
 		b := t.pending[len(t.pending)-1]
 		t.pending = t.pending[:len(t.pending)-1]
 		if order.Position(b) < order.Position(header) {
-			if order.Reachable(b) {
+			if order.Reachable(b) && t.entered[b] != l {
+				t.entered[b] = l
 				t.sideEntries = append(t.sideEntries, b)
 			}
 			continue

@@ -100,13 +100,30 @@ func (in *Inliner) spend(f *ir.Func, budget *budget) {
 func (in *Inliner) growth(f *ir.Func, c candidate) int {
 	callee := c.callee
 	size := callee.size
-	if size > sizeOf(f, c.call) && size <= maxFoldedSize {
-		size = in.estimator.foldedSize(f, c.call, callee)
+	if size > analysis.Size(f, c.call) && size <= maxFoldedSize {
+		size = in.foldedSize(f, c.call, callee)
 	}
 	if calls := len(callee.calls); !callee.addressTaken && calls > 1 && callee.size <= in.Policy.Limit*loopFactor {
 		size -= (callee.size + functionCost) / calls // the original goes if every call is inlined
 	}
-	return size - sizeOf(f, c.call)
+	return size - analysis.Size(f, c.call)
+}
+
+// foldedSize returns the size of a callee once the constant arguments of a call are folded into it.
+func (in *Inliner) foldedSize(f *ir.Func, call ir.Value, callee *Function) int {
+	in.rehearsal.Reset(callee.Body)
+	found := false
+	for i, arg := range f.Args(call)[1:] {
+		if c, ok := f.Const(arg); ok {
+			in.rehearsal.SetParam(i, c)
+			found = true
+		}
+	}
+	if !found {
+		return callee.size
+	}
+	in.blocks = slices.AppendSeq(in.blocks[:0], callee.Body.Blocks())
+	return in.rehearsal.Walk(in.blocks)
 }
 
 // limit returns the growth that a call is worth if it runs about once.

@@ -41,7 +41,7 @@ type Inliner struct {
 
 	loops       analysis.Loops
 	frequencies analysis.Frequencies
-	estimator   estimator
+	rehearsal   analysis.Rehearsal
 }
 
 // A candidate is a call that can be inlined.

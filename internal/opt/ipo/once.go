@@ -21,10 +21,7 @@ func (p *Program) FindOnlyCalls() {
 	}
 }
 
-// AwaitsCaller reports whether fn needs code of its own only if its one caller does not absorb it.
-func (fn *Function) AwaitsCaller() bool { return fn.onlyCall }
-
-// CalledOnce inlines the functions that await f, then those that await them.
+// CalledOnce inlines the functions that only f calls, then those that only they call.
 // It reports whether it inlined anything.
 func (in *Inliner) CalledOnce(fn *Function, f *ir.Func) (changed bool) {
 	budget := budget{size: maxMergedSize - fn.size, frame: frameBudget(fn.frameSize)}

@@ -6,7 +6,6 @@
 package ipo
 
 import (
-	"lucc/internal/dense"
 	"lucc/internal/diag"
 	"lucc/ir"
 )
@@ -48,14 +47,16 @@ type Program struct {
 	roots     []*ir.Symbol
 }
 
-// NewProgram returns a program that has none of m's functions yet.
-func NewProgram(m *ir.Module) *Program { return &Program{module: m} }
-
-// Add makes an entry for a function of the module, whose Body the caller sets.
-func (p *Program) Add(sym *ir.Symbol) *Function {
-	p.functions = dense.Extended(p.functions, sym.Index+1)
-	p.functions[sym.Index] = &Function{Sym: sym}
-	return p.functions[sym.Index]
+// NewProgram returns a program with an entry for each function that m has a
+// body for. The caller sets the Body of each entry that is in use.
+func NewProgram(m *ir.Module) *Program {
+	p := &Program{module: m, functions: make([]*Function, len(m.Symbols))}
+	for i, sym := range m.Symbols {
+		if sym.Body != nil {
+			p.functions[i] = &Function{Sym: sym}
+		}
+	}
+	return p
 }
 
 // Function returns the entry for a symbol, or nil. The symbol may be nil.
@@ -69,42 +70,3 @@ func (p *Program) Function(sym *ir.Symbol) *Function {
 	return nil
 }
 
-// IsRoot reports whether sym must be defined even if the module does not refer to it.
-func IsRoot(sym *ir.Symbol) bool {
-	return sym.IsDefined() && (!sym.IsLocal() || sym.Has(ir.Used|ir.Retained|ir.Constructor|ir.Destructor) || sym.Version != "")
-}
-
-// Reach calls visit once for each symbol that the roots lead to through
-// aliases, initial values and the references that visit itself reports.
-func Reach(m *ir.Module, isRoot func(*ir.Symbol) bool, visit func(sym *ir.Symbol, refer func(*ir.Symbol))) {
-	inModule := make([]bool, len(m.Symbols))
-	outside := map[*ir.Symbol]bool{}
-	var queue []*ir.Symbol
-	refer := func(sym *ir.Symbol) {
-		switch {
-		case sym == nil:
-		case sym.Index >= 0 && !inModule[sym.Index]:
-			inModule[sym.Index] = true
-			queue = append(queue, sym)
-		case sym.Index < 0 && !outside[sym]:
-			outside[sym] = true
-			queue = append(queue, sym)
-		}
-	}
-	for _, sym := range m.Symbols {
-		if isRoot(sym) {
-			refer(sym)
-		}
-	}
-	for i := 0; i < len(queue); i++ {
-		sym := queue[i]
-		refer(sym.Alias)
-		if sym.Data != nil {
-			for _, reloc := range sym.Data.Relocs {
-				refer(reloc.Target)
-				refer(reloc.Minus)
-			}
-		}
-		visit(sym, refer)
-	}
-}

@@ -91,7 +91,7 @@ func (s *groupSearch) enter(fn *Function) {
 	s.number[fn.Sym.Index] = s.count
 	s.path = append(s.path, searchFrame{fn: fn, low: s.count, firstTarget: len(s.targets), firstFinished: len(s.finished)})
 	for sym := range fn.Body.Symbols() {
-		if target := s.program.Function(sym); target != nil {
+		if target := s.program.Function(sym); target != nil && target.Body != nil {
 			s.targets = append(s.targets, target)
 		}
 	}

@@ -5,7 +5,10 @@
 
 package ipo
 
-import "lucc/ir"
+import (
+	"lucc/internal/analysis"
+	"lucc/ir"
+)
 
 type summary struct {
 	size      int      // roughly, in machine instructions
@@ -50,7 +53,7 @@ func (fn *Function) Summarize() {
 		}
 	}
 	for v := range f.Values() {
-		s.size += sizeOf(f, v)
+		s.size += analysis.Size(f, v)
 		if !f.Op(v).IsPure() {
 			s.add(f, v)
 		}
@@ -113,22 +116,3 @@ func isOwnMemory(f *ir.Func, addr ir.Value) bool {
 	sym := f.Symbol(addr)
 	return f.Op(addr) == ir.SlotAddr || sym != nil && sym.Has(ir.ReadOnly)
 }
-
-// sizeOf estimates the machine instructions that v will take.
-func sizeOf(f *ir.Func, v ir.Value) int {
-	switch f.Op(v) {
-	case ir.Phi, ir.Jump, ir.Ret, ir.Unreachable, ir.Proj, ir.LifeStart, ir.LifeEnd, ir.Freeze,
-		ir.Trunc, ir.ZExt, ir.Bitcast, ir.PtrToInt, ir.IntToPtr, ir.PtrAdd, ir.IsConstant, ir.ObjectSize:
-		return 0
-	case ir.Call:
-		return callSize + f.NumArgs(v) - 1
-	case ir.Switch:
-		return 2 + len(f.Succs(f.Block(v)))
-	case ir.Copy, ir.Move, ir.Fill, ir.VaArg:
-		return 4
-	}
-	return 1
-}
-
-// callSize counts a call, the move of its result and the saving of a register around it.
-const callSize = 3

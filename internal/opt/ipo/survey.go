@@ -31,7 +31,8 @@ func (p *Program) Survey() {
 	}
 	live := make([]bool, len(p.module.Symbols))
 	p.Live = p.Live[:0]
-	Reach(p.module, IsRoot, func(sym *ir.Symbol, refer func(*ir.Symbol)) {
+	search := NewSearch(p.module, IsRoot)
+	for sym := range search.Pending() {
 		if IsRoot(sym) || !sym.IsLocal() {
 			p.note(sym, escaped)
 		}
@@ -41,15 +42,15 @@ func (p *Program) Survey() {
 				p.note(reloc.Target, escaped)
 			}
 		}
-		if fn := p.Function(sym); fn != nil {
+		if fn := p.Function(sym); fn != nil && fn.Body != nil {
 			live[sym.Index] = true
 			p.Live = append(p.Live, fn)
 			for target := range fn.Body.Symbols() {
-				refer(target)
+				search.Add(target)
 			}
 			p.surveyBody(fn)
 		}
-	})
+	}
 	slices.SortFunc(p.Live, func(a, b *Function) int { return cmp.Compare(a.Sym.Index, b.Sym.Index) })
 	for i, fn := range p.functions {
 		if fn != nil {
@@ -62,7 +63,7 @@ func (p *Program) Survey() {
 }
 
 func (p *Program) note(sym *ir.Symbol, how use) {
-	if sym != nil && sym.Index >= 0 {
+	if sym != nil && isIn(p.module, sym) {
 		p.uses[sym.Index] |= how
 	}
 }
@@ -134,7 +135,7 @@ func (p *Program) MarkConstants() {
 }
 
 func (p *Program) isNeverWritten(sym *ir.Symbol) bool {
-	if sym.Data == nil || sym.Index < 0 || p.uses[sym.Index] != 0 || sym.Section != "" || sym.TLS != ir.NotThreadLocal {
+	if sym.Data == nil || !isIn(p.module, sym) || p.uses[sym.Index] != 0 || sym.Section != "" || sym.TLS != ir.NotThreadLocal {
 		return false
 	}
 	initialized := 8 * int64(len(sym.Data.Relocs))
