@@ -4,7 +4,9 @@ package compile
 
 import (
 	"lucc/internal/opt"
+	"lucc/internal/opt/flow"
 	"lucc/internal/opt/ipo"
+	"lucc/internal/opt/loop"
 )
 
 // earlyPasses simplify a function when it arrives, and again after inlining.
@@ -124,7 +126,7 @@ var passes = [numPasses]pass{
 	simplify:          {"simplify", "tree-fre", fromO1, opt.Simplify, "Fold constants, apply identities, and reuse values and loads"},
 	deadCode:          {"dead-code", "tree-dce", fromO1, opt.DeadCode, "Remove code whose results are unused"},
 	cleanCFG:          {"clean-cfg", "clean-cfg", fromO1, opt.CleanCFG, "Remove empty and unreachable blocks, and join the others"},
-	tailRecursion:     {"tail-recursion", "optimize-sibling-calls", fromO2, nil /*flow.TailRecursion*/, "Turn calls that end a function into jumps and loops"},
+	tailRecursion:     {"tail-recursion", "optimize-sibling-calls", fromO2, flow.TailRecursion, "Turn calls that end a function into jumps and loops"},
 	wholeModule:       {name: "whole-module"},
 	constantStatics:   {"constant-statics", "ipa-reference", fromO1, nil, "Treat static variables that are never written as constants"},
 	parameters:        {"parameters", "ipa-cp", fromO2, nil, "Remove constant and unused parameters of static functions"},
@@ -134,25 +136,25 @@ var passes = [numPasses]pass{
 	inlineOnce:        {"inline-once", "inline-functions-called-once", fromO1, (*ipo.Inliner).CalledOnce, "Inline static functions that are called once"},
 	inferEffects:      {"infer-effects", "ipa-pure-const", fromO1, (*ipo.Inliner).Annotate, "Find the functions that change no memory or never return"},
 	resolveQueries:    {"resolve-queries", "", always, opt.ResolveQueries, ""},
-	threadJumps:       {"thread-jumps", "thread-jumps", fromO1, nil /*flow.ThreadJumps*/, "Bypass a test on the paths that decide it"},
-	ranges:            {"ranges", "tree-vrp", fromO2, nil /*flow.Ranges*/, "Use the ranges of integers to fold tests and cheapen operations"},
+	threadJumps:       {"thread-jumps", "thread-jumps", fromO1, flow.ThreadJumps, "Bypass a test on the paths that decide it"},
+	ranges:            {"ranges", "tree-vrp", fromO2, flow.Ranges, "Use the ranges of integers to fold tests and cheapen operations"},
 	switchTables:      {"switch-tables", "tree-switch-conversion", fromO2, nil /*opt.SwitchTables*/, "Turn a switch that picks constants into a table"},
 	deadStores:        {"dead-stores", "tree-dse", fromO1, nil /*opt.DeadStores*/, "Remove stores that nothing reads"},
 	partialRedundancy: {"partial-redundancy", "tree-pre", fromO2, nil /*opt.PartialRedundancy*/, "Reuse values that some paths have computed"},
-	rotate:            {"rotate", "tree-loop-optimize", fromO1, nil /*loop.Rotate*/, "Optimize loops, first moving each one's test to its end"},
-	hoist:             {"hoist", "move-loop-invariants", fromO1, nil /*loop.Hoist*/, "Move out of a loop what it does not change"},
-	unrollFully:       {"unroll-fully", "peel-loops", fromO1, nil /*loop.UnrollFully*/, "Replace a loop of a few iterations by copies of its body"},
-	promoteInLoops:    {"promote-in-loops", "move-loop-stores", fromO1, nil /*loop.Promote*/, "Keep memory in a register while a loop runs"},
-	unswitch:          {"unswitch", "unswitch-loops", 1 << O3, nil /*loop.Unswitch*/, "Copy a loop for each outcome of a test that it does not change"},
-	idioms:            {"idioms", "tree-loop-distribute-patterns", fromO2, nil /*loop.Idioms*/, "Turn loops that fill or copy memory into library calls"},
-	deleteLoops:       {"delete-loops", "tree-scev-cprop", fromO1, nil /*loop.Delete*/, "Compute a loop's results directly, and remove a loop that does nothing else"},
-	inductions:        {"inductions", "ivopts", fromO1, nil /*loop.Inductions*/, "Widen counters and replace multiplications by running sums"},
-	unroll:            {"unroll", "unroll-loops", 1 << O3, nil /*loop.Unroll*/, "Repeat the body of a small loop to test its end less often"},
+	rotate:            {"rotate", "tree-loop-optimize", fromO1, loop.Rotate, "Optimize loops, first moving each one's test to its end"},
+	hoist:             {"hoist", "move-loop-invariants", fromO1, loop.Hoist, "Move out of a loop what it does not change"},
+	unrollFully:       {"unroll-fully", "peel-loops", fromO1, loop.UnrollFully, "Replace a loop of a few iterations by copies of its body"},
+	promoteInLoops:    {"promote-in-loops", "move-loop-stores", fromO1, loop.Promote, "Keep memory in a register while a loop runs"},
+	unswitch:          {"unswitch", "unswitch-loops", 1 << O3, loop.Unswitch, "Copy a loop for each outcome of a test that it does not change"},
+	idioms:            {"idioms", "tree-loop-distribute-patterns", fromO2, loop.Idioms, "Turn loops that fill or copy memory into library calls"},
+	deleteLoops:       {"delete-loops", "tree-scev-cprop", fromO1, loop.Delete, "Compute a loop's results directly, and remove a loop that does nothing else"},
+	inductions:        {"inductions", "ivopts", fromO1, loop.Inductions, "Widen counters and replace multiplications by running sums"},
+	unroll:            {"unroll", "unroll-loops", 1 << O3, loop.Unroll, "Repeat the body of a small loop to test its end less often"},
 	expand:            {"expand", "expand-operations", fromO1, nil /*opt.Expand*/, "Replace division by constants and short copies with cheaper code"},
 	ifConvert:         {"if-convert", "if-conversion", fromO1, nil /*opt.IfConvert*/, "Replace short branches by selects"},
 	mergeAccesses:     {"merge-accesses", "store-merging", fromO2, nil /*opt.MergeAccesses*/, "Join adjacent loads and stores"},
 	sink:              {"sink", "tree-sink", fromO1, nil /*opt.Sink*/, "Move computations to the paths that need them"},
-	tailCalls:         {"tail-calls", "optimize-sibling-calls", fromO2, nil /*flow.TailCalls*/, ""},
+	tailCalls:         {"tail-calls", "optimize-sibling-calls", fromO2, flow.TailCalls, ""},
 	copying:           {name: "copy"},
 	backEnd:           {name: "back-end"},
 	assemble:          {name: "assemble"},

@@ -53,7 +53,7 @@ type scope struct {
 
 // Ranges simplifies what the ranges of integers decide.
 func Ranges(f *ir.Func, s *Scratch) bool {
-	r, dom := &s.ranger, s.Dominators(f)
+	r, dom := &s.ranger, s.Reachable(f)
 	r.Scratch, r.f, r.changed = s, f, false
 	r.intervals = dense.Sized(r.intervals, f.NumValues())
 	r.known.Reset(f.NumValues())

@@ -65,7 +65,7 @@ func ThreadJumps(f *ir.Func, s *Scratch) bool {
 		return false
 	}
 	t := &s.threader
-	t.Scratch, t.f, t.dom = s, f, s.Dominators(f)
+	t.Scratch, t.f, t.dom = s, f, s.Reachable(f)
 	t.threads = t.threads[:0]
 	for _, b := range t.dom.Blocks {
 		if op := f.Op(f.Last(b)); op == ir.Branch || op == ir.Switch {
@@ -96,7 +96,7 @@ func (t *threader) search(b ir.Block, size int) {
 	preds := f.Preds(b)
 	for _, pred := range preds {
 		from := pred.Block
-		if !t.dom.Reachable(from) || slices.Contains(p.blocks[:p.length], from) {
+		if slices.Contains(p.blocks[:p.length], from) {
 			continue
 		}
 		p.edges[step] = pred

@@ -177,7 +177,7 @@ func (s *Scratch) emitParts(c *analysis.Cycle, form linear) (base, index ir.Valu
 			base = at.Binary(ir.PtrAdd, 0, base, emitScaled(at, t.value, t.factor))
 		}
 	}
-	if s.Machine.FitsAddress(ir.I64, form.scale, 0) {
+	if s.Target.FitsAddress(ir.I64, form.scale, 0) {
 		return base, form.counter
 	}
 	for _, scaled := range a.scaled {

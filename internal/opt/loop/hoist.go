@@ -119,7 +119,7 @@ func (s *Scratch) costOf(v ir.Value) int {
 			return 0 // part of an address
 		}
 	}
-	return s.Machine.Cost(s.f.Op(v), s.f.Type(v))
+	return s.Target.Cost(s.f.Op(v), s.f.Type(v))
 }
 
 func registerClass(t ir.Type) int {
@@ -132,7 +132,7 @@ func registerClass(t ir.Type) int {
 // countFreeRegisters estimates how many more values could stay in registers throughout l.
 func (s *Scratch) countFreeRegisters(l analysis.Loop) {
 	f, h := s.f, &s.hoister
-	registers := s.Machine.Registers()
+	registers := s.Target.Registers()
 	h.free = [2]int{registers.Int - temporaries, registers.Float - temporaries}
 	hasCall := false
 	for v := range s.insts(l) {

@@ -47,7 +47,7 @@ func (s *Scratch) find(f *ir.Func) bool {
 	if s.f == f && s.epoch == f.Epoch() {
 		return s.loops.Len() > 1
 	}
-	s.loops.Compute(f, &s.Dominators(f).Order)
+	s.loops.Compute(f, &s.Reachable(f).Order)
 	s.f, s.epoch = f, f.Epoch()
 	for l := range s.reducible {
 		s.addPreheader(l)
