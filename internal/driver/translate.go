@@ -117,7 +117,7 @@ func (j *job) lower(unit *cc.Unit) (err error) {
 	if j.stage == intermediate {
 		m, err = unit.Lower(j.name())
 	} else {
-		m, err = unit.Lower(j.name())
+		m, options.NewLoader, err = unit.Declare(j.name())
 	}
 	switch done(); {
 	case errors.Is(err, cc.ErrReported):
