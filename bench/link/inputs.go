@@ -41,9 +41,9 @@ func compile(dir, name, source string) ([]byte, error) {
 }
 
 func unitSource() string {
-	text := "#include <stdio.h>\n#include <string.h>\n"
+	parts := []string{"#include <stdio.h>\n#include <string.h>\n"}
 	for i := range functionCount {
-		text += strings.ReplaceAll(`
+		parts = append(parts, strings.ReplaceAll(`
 struct record_N { long key_N, weight_N; const char *label_N; struct record_N *next_N; FILE *log_N; };
 long prev000_function_N(long);
 static struct record_N this000_table_N[2] = {{N, 1, "this000 label N"}, {N, 2, "shared label N"}};
@@ -53,9 +53,9 @@ long this000_function_N(long depth) {
 		fprintf(entry->log_N, "%s: %ld\n", entry->label_N, entry->weight_N++);
 	return depth > 0 ? prev000_function_N(depth - 1) + strlen(entry->label_N) : entry->key_N;
 }
-`, "N", fmt.Sprint(i))
+`, "N", fmt.Sprint(i)))
 	}
-	return text
+	return strings.Join(parts, "")
 }
 
 func unitName(i int) string { return fmt.Sprintf("unit%03d", i%unitCount) }

@@ -64,7 +64,8 @@ type config struct {
 	stackSize, pageSize               uint64
 	imageBase                         *uint64
 	buildID                           []byte // nil for none
-	hashBuildID                       bool   // buildID only gives the length
+	packageMetadata                   string
+	hashBuildID                       bool // buildID only gives the length
 
 	threads                   int
 	trace, printMap           bool

@@ -20,6 +20,9 @@ type Job struct {
 	LibraryDirs []string
 	// Runtime defines what no input does. It may be nil.
 	Runtime Runtime
+	// KeepMapped leaves the inputs in memory, which is quicker for a process
+	// that is about to exit.
+	KeepMapped bool
 	// Version, such as "lucc-0.1.0", follows the first line of --version.
 	Version string
 	// Stdout receives the text of --version, --help, --trace and --print-map.

@@ -315,7 +315,9 @@ func (l *linker) checkLibraryReferences() {
 		for name, strong := range lib.references {
 			if sym := l.byName[name]; sym != nil && sym.kind >= common {
 				sym.flags |= usedByLibrary
-			} else if check && strong && !isLinkerSymbol(name) {
+			} else if m, ok := findMarker(name); ok && m.visible && !l.shared {
+				l.intern(name).flags |= referenced | usedByLibrary
+			} else if check && strong {
 				if _, index := l.findExport(query{name, anyVersion, gnuHash(name)}, false); index == 0 {
 					l.reportUndefined(name, []string{"referenced by " + lib.path})
 				}

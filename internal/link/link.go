@@ -24,7 +24,9 @@ import (
 // no output was written.
 func Link(job *Job) (diagnostics []Diagnostic, ok bool) {
 	l := &linker{job: job}
-	defer l.closeInputs()
+	if !job.KeepMapped {
+		defer l.closeInputs()
+	}
 	l.run((*linker).configure)
 	switch {
 	case l.onlyQuery:
@@ -55,6 +57,7 @@ func Link(job *Job) (diagnostics []Diagnostic, ok bool) {
 			(*linker).scanRelocations,
 			(*linker).allocateSlots,
 			(*linker).buildDynamicTables,
+			(*linker).buildFrameHeader,
 			(*linker).buildNotes,
 			(*linker).mergeConstants,
 			(*linker).placeMembers,

@@ -63,11 +63,6 @@ func findMarker(name string) (marker, bool) {
 	return marker{}, false
 }
 
-func isLinkerSymbol(name string) bool {
-	_, ok := findMarker(name)
-	return ok
-}
-
 // A markedSymbol waits for the layout to give it its place.
 type markedSymbol struct {
 	symbol *symbol
@@ -99,7 +94,7 @@ func (l *linker) defineLinkerSymbols() {
 			sym.restrictVisibility(visibleHidden)
 		}
 		sym.flags &^= preemptible
-		if l.exportAll && m.visible && l.isDynamic() && !sym.isHidden() {
+		if (l.exportAll || sym.is(usedByLibrary)) && l.isDynamic() && !sym.isHidden() {
 			sym.flags |= exported
 		}
 	}

@@ -204,7 +204,7 @@ func (l *linker) scanAddress(s *section, rel *psabi.Rela, kind psabi.Kind, sym *
 		}
 	case kind == psabi.Word && (moves || s.has(elf.SHF_WRITE)):
 		l.addDynamicWord(s, rel, sym)
-	case moves || l.shared:
+	case moves || l.shared || l.pie && sym.kind == undefined:
 		l.notPositionIndependent(s, rel)
 	case sym.kind == imported:
 		sym.need(needsAddress)

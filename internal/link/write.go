@@ -22,11 +22,7 @@ import (
 	"lucc/internal/machine/psabi"
 )
 
-const (
-	blockSize      = 256 << 10
-	noteHeaderSize = 16 // with the name "GNU"
-	noteBuildID    = 3
-)
+const blockSize = 256 << 10
 
 // A block is a range of the file and the sections in it.
 type block struct {
@@ -41,29 +37,6 @@ type scratch struct {
 }
 
 func (s *section) fileOffset() uint64 { return s.out.offset + s.offset }
-
-// buildNotes adds the sections that describe the output as a whole.
-func (l *linker) buildNotes() {
-	l.buildFrameHeader()
-	if l.buildID != nil {
-		note := elffile.Bytes([]uint32{4, uint32(len(l.buildID)), noteBuildID})
-		note = slices.Concat(note, []byte("GNU\x00"), l.buildID, make([]byte, -len(l.buildID)&3))
-		l.buildIDNote = l.addTable(".note.gnu.build-id", elf.SHT_NOTE, 4, note)
-	}
-	if o := l.execStackUser(); o != nil && l.execStack == byDefault {
-		l.execStack = allow
-		l.warnf("%s asks for an executable stack; pass -z execstack or -z noexecstack to choose", o.name)
-	}
-}
-
-func (l *linker) execStackUser() *object {
-	for _, o := range l.objects {
-		if o.wantsExec {
-			return o
-		}
-	}
-	return nil
-}
 
 func (l *linker) writeOutput() {
 	perm := fs.FileMode(0o777)
