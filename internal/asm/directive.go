@@ -106,6 +106,7 @@ var sectionFlagLetters = [...]struct {
 }{
 	{'a', elf.SHF_ALLOC}, {'w', elf.SHF_WRITE}, {'x', elf.SHF_EXECINSTR}, {'M', elf.SHF_MERGE}, {'S', elf.SHF_STRINGS},
 	{'T', elf.SHF_TLS}, {'o', elf.SHF_LINK_ORDER}, {'G', elf.SHF_GROUP}, {'R', obj.FlagRetain}, {'e', obj.FlagExclude},
+	{'l', obj.FlagLarge},
 }
 
 var sectionTypeNames = [...]string{

@@ -37,6 +37,7 @@ const NoSymbol SymbolID = -1
 // Section flags that debug/elf lacks.
 const (
 	FlagRetain  elf.SectionFlag = 0x200000   // exempt from --gc-sections
+	FlagLarge   elf.SectionFlag = 0x10000000 // may lie more than 2 GB from the rest
 	FlagExclude elf.SectionFlag = 0x80000000 // left out of a final link
 )
 

@@ -64,6 +64,7 @@ func New(name string, unit *ast.Unit, diags *diag.Sink, options Options) *Progra
 	for _, asm := range unit.FileAsm {
 		p.Module.Assembly = append(p.Module.Assembly, ir.Assembly{Text: asm.Text, Pos: asm.Pos, Basic: true, Volatile: true})
 	}
+	p.describe()
 	return p
 }
 

@@ -14,6 +14,9 @@ type Options struct {
 	// Optimize asks for what only the optimizer uses: lifetime marks, alias
 	// tags and the bodies that serve only for inlining.
 	Optimize bool
+	// Debug, unless nil, asks for debug information, and gives its Producer,
+	// Directory and MapPath.
+	Debug *ir.Debug
 	// Traits are given to every function.
 	Traits ir.Traits
 
