@@ -94,8 +94,8 @@ func (p *Program) LowerAll() {
 	}
 	l := newLowerer(p)
 	var work ir.Func
-	for i := 0; i < len(queue); i++ {
-		sym := queue[i]
+	for ; len(queue) > 0; queue = queue[1:] {
+		sym := queue[0]
 		reach(sym.Alias)
 		if sym.Data != nil {
 			for _, reloc := range sym.Data.Relocs {

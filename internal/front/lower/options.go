@@ -25,6 +25,7 @@ type Options struct {
 	NoStrictAliasing bool     // -fno-strict-aliasing
 	NoMathErrno      bool     // -fno-math-errno
 	FloatFlags       ir.Flags // the parts of ir.FastMath that are allowed
+	Exceptions       bool     // -fexceptions, which rules out the cleanup attribute
 	AutoInit         AutoInit // -ftrivial-auto-var-init
 
 	Relocation      Relocation

@@ -8,6 +8,8 @@
 package lower
 
 import (
+	"slices"
+
 	"lucc/internal/front/ast"
 	"lucc/ir"
 )
@@ -78,8 +80,7 @@ func (l *lowerer) cleanUp(depth int) {
 
 func (l *lowerer) cleanUpForGoto(label ast.Label) {
 	guard := l.definition.Labels[label].Guard
-	for i := len(l.cleanups) - 1; i >= 0; i-- {
-		c := l.cleanups[i]
+	for i, c := range slices.Backward(l.cleanups) {
 		if c.kind == endLifetime && i >= l.scope.labelDepth || c.kind != endLifetime && c.decl > guard {
 			l.run(c)
 		}
@@ -88,8 +89,8 @@ func (l *lowerer) cleanUpForGoto(label ast.Label) {
 
 // callAllCleanups prepares to return, which frees the stack by itself.
 func (l *lowerer) callAllCleanups() {
-	for i := len(l.cleanups) - 1; i >= 0; i-- {
-		if c := l.cleanups[i]; c.kind == callCleanup {
+	for _, c := range slices.Backward(l.cleanups) {
+		if c.kind == callCleanup {
 			l.run(c)
 		}
 	}
@@ -141,6 +142,9 @@ func (l *lowerer) declaration(d ast.Decl) {
 		l.initialize(d)
 	}
 	if u.Attrs(d).Cleanup != 0 {
+		if l.options.Exceptions {
+			l.diags.Errorf(n.Pos, "the 'cleanup' attribute is not supported with -fexceptions: unwinding would skip it")
+		}
 		l.cleanups = append(l.cleanups, cleanup{kind: callCleanup, decl: d})
 	}
 }
