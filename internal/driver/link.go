@@ -159,6 +159,7 @@ func runLinker(args []string, objects []link.Object, root string) error {
 		LibraryDirs: append([]string{root + "/usr/local/lib/" + predef.Triple, root + "/usr/local/lib"}, systemLibraryDirs(root)...),
 		Runtime:     supportLibrary(),
 		Version:     "lucc-" + Version,
+		KeepMapped:  true,
 		Stdout:      os.Stdout,
 		Stderr:      os.Stderr,
 	})

@@ -4,6 +4,7 @@ package driver
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strconv"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // unimplemented lists the options that lucc can refuse but not yet honour.
-var unimplemented = [...]key{keyMSExtensions, keyExceptions}
+var unimplemented = [...]key{keyMSExtensions}
 
 func (b *build) checkImplemented() error {
 	var faults []error
@@ -49,6 +50,8 @@ func (b *build) codeOptions() cc.CodeOptions {
 		Features:         b.features,
 		Optimize:         b.level > 0,
 		Traits:           b.traits(),
+		Exceptions:       b.on(keyExceptions),
+		Debug:            b.debugInfo(),
 		Wrapv:            b.wraps(),
 		WrapPointers:     b.on(keyWrapPointers) || b.wraps() && b.last(keyWrap).name == "-fstrict-overflow",
 		NoStrictAliasing: b.off(keyStrictAliasing) || b.level < 2 && !b.on(keyStrictAliasing),
@@ -72,6 +75,19 @@ func (b *build) codeOptions() cc.CodeOptions {
 	models := []string{ir.GlobalDynamic: "global-dynamic", ir.LocalDynamic: "local-dynamic", ir.InitialExec: "initial-exec", ir.LocalExec: "local-exec"}
 	opts.TLSModel = ir.TLSModel(slices.Index(models, b.last(keyTLSModel).value))
 	return opts
+}
+
+// debugInfo returns what -g records of the compilation itself, or nil.
+func (b *build) debugInfo() *ir.Debug {
+	if level, _ := b.debugLevel(); level == 0 {
+		return nil
+	}
+	directory, err := os.Getwd()
+	if err != nil {
+		directory = "."
+	}
+	mapPath := func(path string) string { return b.mapPath(path, "-fdebug-prefix-map=") }
+	return &ir.Debug{Producer: "lucc " + Version, Directory: directory, MapPath: mapPath}
 }
 
 func (b *build) traits() (traits ir.Traits) {

@@ -266,7 +266,7 @@ var options = [...]option{
 	{keyStackClash, toggle, "-fstack-clash-protection", "", "Touch each page of a large frame"},
 	{keyControlFlow, toggleValue, "-fcf-protection", "full|branch|return|none", "Mark the targets of indirect branches"},
 	{keyAutoInit, joined, "-ftrivial-auto-var-init=", "uninitialized|zero|pattern", "Fill local variables that have no initializer"},
-	{keyExceptions, toggle, "-fexceptions", "", "Run cleanup attributes when a frame is unwound"},
+	{keyExceptions, toggle, "-fexceptions", "", "Let exceptions pass through. The cleanup attribute is then refused"},
 	{keyPLT, toggle, "-fplt", "", "Call into shared libraries through stubs that bind lazily (the default)"},
 	{keyRedZone, toggle, "-mred-zone", "", "Let leaf functions use memory below the stack pointer (the default)"},
 	{keyMachine, joined, "-m", "OPTION", "Target options: -march=, -mtune=, and instruction sets such as -mavx2"},

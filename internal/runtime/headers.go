@@ -1,3 +1,4 @@
+// Package runtime holds the headers and support code that lucc carries inside itself.
 package runtime
 
 import (
