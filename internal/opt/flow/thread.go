@@ -91,6 +91,9 @@ func (t *threader) search(b ir.Block, size int) {
 		}
 	}
 	step := p.length
+	if step > 0 {
+		size += analysis.Size(f, f.Last(b))
+	}
 	p.blocks[step] = b
 	p.length++
 	preds := f.Preds(b)
@@ -135,7 +138,7 @@ func (t *threader) isWorthwhile(th *thread) bool {
 	f, test := t.f, th.blocks[0]
 	target, limit := f.Succs(test)[th.outcome].Block, maxPathSize
 	for i, b := range th.blocks[:th.length] {
-		if l := t.loops.Of(b); t.loops.IsHeader(b) && t.loops.Contains(l, target) {
+		if l := t.loops.Of(b); t.loops.IsHeader(b) && (t.loops.Contains(l, target) || t.branchesWithin(th, i, l)) {
 			isStateMachine := f.Op(f.Last(test)) == ir.Switch && len(f.Succs(test)) <= maxStates
 			if !isStateMachine || !t.loops.Contains(l, th.edges[i].Block) || f.Has(ir.OptimizeSize) {
 				return false
@@ -147,6 +150,16 @@ func (t *threader) isWorthwhile(th *thread) bool {
 		limit = 2
 	}
 	return th.size <= limit && !slices.Contains(th.blocks[:th.length], target)
+}
+
+// branchesWithin reports whether a branch on a thread, from a step onwards, can leave it for a block of l.
+func (t *threader) branchesWithin(th *thread, step int, l analysis.Loop) bool {
+	for _, edge := range th.edges[:step] {
+		if succs := t.f.Succs(edge.Block); len(succs) == 2 && t.loops.Contains(l, succs[1-edge.Index].Block) {
+			return true
+		}
+	}
+	return false
 }
 
 // route orders threads so that those which differ only in how they are entered are equal.
@@ -208,23 +221,40 @@ func (t *threader) copyPath(th *thread) ir.Block {
 	for i := th.length - 1; i >= 0; i-- {
 		b := th.blocks[i]
 		t.copyBlock(b, &at)
-		exit, next := th.outcome, ir.Block(0)
-		if i > 0 {
-			exit, next = int(th.edges[i-1].Index), f.NewBlock()
-		}
-		succ := f.Succs(b)[exit]
-		t.incoming = t.incoming[:0]
-		for phi := range f.Phis(succ.Block) {
-			t.incoming = append(t.incoming, t.cloner.Value(f.Arg(phi, int(succ.Index))))
-		}
 		at.Loc = f.Loc(f.Last(b))
-		at.Jump(cmp.Or(next, succ.Block))
-		at.MoveTo(next)
 		if i == 0 {
-			t.addIncoming(succ.Block)
+			at.Emit(ir.Jump, ir.Void, 0)
+			t.copyEdge(at.Block, f.Succs(b)[th.outcome])
+			break
 		}
+		t.cloner.Inst(f.Last(b), &at)
+		next, onward := f.NewBlock(), int(th.edges[i-1].Index)
+		for j := range f.Succs(b) {
+			if j == onward {
+				f.AddEdge(at.Block, next, f.Succs(b)[j].Weight)
+			} else {
+				t.copyEdge(at.Block, f.Succs(b)[j])
+			}
+		}
+		t.takeIncoming(f.Succs(b)[onward], t.cloner.Value)
+		at.MoveTo(next)
 	}
 	return start
+}
+
+// copyEdge leads from a copied block to where one of the original's edges goes.
+func (t *threader) copyEdge(from ir.Block, succ ir.Edge) {
+	t.takeIncoming(succ, t.cloner.Value)
+	t.f.AddEdge(from, succ.Block, succ.Weight)
+	t.addIncoming(succ.Block)
+}
+
+// takeIncoming sets incoming to what stands for the phi operands of a successor edge.
+func (t *threader) takeIncoming(succ ir.Edge, standIn func(ir.Value) ir.Value) {
+	t.incoming = t.incoming[:0]
+	for phi := range t.f.Phis(succ.Block) {
+		t.incoming = append(t.incoming, standIn(t.f.Arg(phi, int(succ.Index))))
+	}
 }
 
 // copyBlock copies all of b but its terminator. Each phi takes its operand, if any, from incoming.
@@ -245,11 +275,7 @@ func (t *threader) copyBlock(b ir.Block, at *ir.Builder) {
 // enter sends a thread's first edge to the copy of its path.
 func (t *threader) enter(th *thread, start ir.Block) {
 	f, edge := t.f, th.edges[th.length-1]
-	succ := f.Succs(edge.Block)[edge.Index]
-	t.incoming = t.incoming[:0]
-	for phi := range f.Phis(succ.Block) {
-		t.incoming = append(t.incoming, f.Arg(phi, int(succ.Index)))
-	}
+	t.takeIncoming(f.Succs(edge.Block)[edge.Index], f.Resolve)
 	f.Redirect(edge.Block, int(edge.Index), start)
 	t.addIncoming(start)
 }
