@@ -71,6 +71,17 @@ func constantString(f *ir.Func, ptr ir.Value) ([]byte, bool) {
 	return text, terminated
 }
 
+// constantBytes returns the size bytes that a pointer points to, if they are known.
+func constantBytes(f *ir.Func, ptr ir.Value, size int64) ([]byte, bool) {
+	base, offset := analysis.SplitAddress(f, ptr)
+	sym := constantAt(f, base)
+	if sym == nil {
+		return nil, false
+	}
+	buffer := make([]byte, size)
+	return buffer, readConstant(sym, offset, buffer)
+}
+
 // loadConstant returns the value that a load from a constant variable gives, or zero.
 func (w *walk) loadConstant(v ir.Value, loc analysis.Location) ir.Value {
 	const name, sentence = "constant-load", "this constant was read at compile time"

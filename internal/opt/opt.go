@@ -38,6 +38,9 @@ type Scratch struct {
 
 	walk     walk
 	promoter promoter
+	sweeper  storeSweeper
+	partial  partial
+	sinker   sinker
 }
 
 // Dominators returns the dominators and block order of f. They are computed

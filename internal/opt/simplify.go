@@ -161,7 +161,15 @@ func (w *walk) visitPure(v ir.Value, op ir.Op) ir.Value {
 	switch {
 	case simpler != 0:
 	case op.IsIntCompare():
-		simpler = w.decide(v)
+		if simpler = w.decide(v); simpler == 0 {
+			simpler = w.foldEquality(v)
+		}
+	case op == ir.FDiv:
+		simpler = w.foldQuotient(v)
+	case op.IsDivision():
+		if shared := w.shareDivision(v); shared != 0 {
+			return shared
+		}
 	case op == ir.ObjectSize:
 		if size, ok := objectSize(w.f, v); ok && w.Allow("object-size", w.f, v) {
 			simpler = w.f.Int(ir.I64, size)

@@ -1,0 +1,180 @@
+// Dead stores.
+//
+// Going backwards, the pass keeps a short list of locations that will be
+// overwritten, or will end their lives, before anything reads them. A write
+// within one of those is dead. At a fork only what all successors agree on
+// survives, and nothing crosses a back edge. Besides, an object that nothing
+// else can reach and that is never read loses all its writes.
+//
+// Keeps: the CFG. Cost: linear; the list is bounded.
+
+package opt
+
+import (
+	"slices"
+
+	"lucc/internal/analysis"
+	"lucc/internal/dense"
+	"lucc/ir"
+)
+
+const maxDeadLocations = 12
+
+type storeSweeper struct {
+	*Scratch
+	f       *ir.Func
+	dead    []analysis.Location // at the current point
+	atStart []locationSpan      // by block
+	saved   []analysis.Location
+	locals  []analysis.Location // the slots that are written
+}
+
+type locationSpan struct{ start, end uint32 }
+
+// DeadStores removes the writes that nothing reads.
+func DeadStores(f *ir.Func, s *Scratch) {
+	if f.Has(ir.CallsSetjmp) {
+		return // its second return reads along edges that the CFG lacks
+	}
+	order := s.Reachable(f).Blocks
+	d := &s.sweeper
+	d.Scratch, d.f, d.saved = s, f, d.saved[:0]
+	d.atStart = dense.Zeroed(d.atStart, f.NumBlocks())
+	s.Aliases(f)
+	d.dropUnread()
+	for _, b := range slices.Backward(order) {
+		d.meetSuccessors(b)
+		for v := f.Last(b); v != 0; {
+			previous := f.Prev(v)
+			if f.Op(v) >= ir.Load {
+				d.step(v)
+			}
+			v = previous
+		}
+		d.atStart[b] = locationSpan{uint32(len(d.saved)), uint32(len(d.saved) + len(d.dead))}
+		if len(f.Preds(b)) > 0 {
+			d.saved = append(d.saved, d.dead...)
+		}
+	}
+}
+
+func isPlainWrite(f *ir.Func, v ir.Value) bool {
+	return ir.Store <= f.Op(v) && f.Op(v) <= ir.Fill && f.Flags(v).IsPlain()
+}
+
+// dropUnread removes the writes to slots that are never read, and lists the other slots that are written.
+func (d *storeSweeper) dropUnread() {
+	f, read, writes := d.f, &d.seen, d.values[:0]
+	d.locals = d.locals[:0]
+	if len(f.Slots) == 0 {
+		return
+	}
+	read.Reset(f.NumValues())
+	for v := range f.Values() {
+		switch op := f.Op(v); op {
+		case ir.Load:
+			read.Add(d.aliases.Object(f.Arg(v, 0)))
+		case ir.Copy, ir.Move:
+			read.Add(d.aliases.Object(f.Arg(v, 1)))
+		}
+		if isPlainWrite(f, v) && f.Op(d.aliases.Object(f.Arg(v, 0))) == ir.SlotAddr {
+			writes = append(writes, v)
+		}
+	}
+	for _, v := range writes {
+		slot := d.aliases.Object(f.Arg(v, 0))
+		if whole := d.whole(slot); !read.Has(slot) && d.aliases.IsPrivate(slot) {
+			d.remove(v)
+		} else if len(d.locals) < maxDeadLocations/2 && !slices.Contains(d.locals, whole) {
+			d.locals = append(d.locals, whole)
+		}
+	}
+	d.values = writes
+}
+
+func (d *storeSweeper) whole(slot ir.Value) analysis.Location {
+	return analysis.Location{Base: slot, Object: slot, Size: analysis.ObjectSize(d.f, slot)}
+}
+
+func (d *storeSweeper) remove(v ir.Value) {
+	if d.explain("dead-store", d.f, v, "nothing reads what is stored here") {
+		d.f.Remove(v)
+	}
+}
+
+func (d *storeSweeper) meetSuccessors(b ir.Block) {
+	d.dead = d.dead[:0]
+	if d.f.Op(d.f.Last(b)) == ir.Ret {
+		d.dead = append(d.dead, d.locals...)
+	}
+	for i, succ := range d.f.Succs(b) {
+		span := d.atStart[succ.Block] // still empty across a back edge
+		theirs := d.saved[span.start:span.end]
+		if i == 0 {
+			d.dead = append(d.dead, theirs...)
+		} else {
+			d.dead = slices.DeleteFunc(d.dead, func(loc analysis.Location) bool { return !isAmong(loc, theirs) })
+		}
+	}
+}
+
+// isAmong reports whether one of the dead locations covers loc. The reads since
+// were judged by that one's tag, so loc must have the same.
+func isAmong(loc analysis.Location, dead []analysis.Location) bool {
+	for i := range dead {
+		if dead[i].Covers(loc) && (dead[i].Tag == 0 || dead[i].Tag == loc.Tag) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *storeSweeper) step(v ir.Value) {
+	f := d.f
+	switch op := f.Op(v); {
+	case isPlainWrite(f, v):
+		written := d.written(v)
+		if isAmong(written, d.dead) || f.Op(written.Object) == ir.SlotAddr && isAmong(d.whole(written.Object), d.dead) {
+			if d.remove(v); f.Block(v) == 0 {
+				return
+			}
+		}
+		d.add(written)
+		if op == ir.Copy || op == ir.Move {
+			d.dropRead(d.aliases.Operand(v, 1))
+		}
+	case op == ir.LifeEnd || op == ir.LifeStart:
+		d.add(d.whole(f.Arg(v, 0)))
+	case len(d.dead) == 0:
+	case op == ir.Load && f.Flags(v).IsPlain():
+		d.dropRead(d.aliases.Location(v))
+	case op == ir.Load || op == ir.Store || op == ir.Copy || op == ir.Move || op == ir.Fill:
+		d.dead = d.dead[:0]
+	case f.ReadsMemory(v) || f.WritesMemory(v):
+		// A call that only writes may yet end the program, whose handlers read.
+		d.dead = slices.DeleteFunc(d.dead, func(loc analysis.Location) bool {
+			return f.Op(loc.Object) != ir.SlotAddr || !d.aliases.IsPrivate(loc.Object)
+		})
+	}
+}
+
+func (d *storeSweeper) written(v ir.Value) analysis.Location {
+	if d.f.Op(v) == ir.Store {
+		return d.aliases.Location(v)
+	}
+	return d.aliases.Operand(v, 0)
+}
+
+func (d *storeSweeper) dropRead(read analysis.Location) {
+	d.dead = slices.DeleteFunc(d.dead, func(loc analysis.Location) bool { return d.aliases.MayAlias(read, loc) })
+}
+
+func (d *storeSweeper) add(loc analysis.Location) {
+	if loc.Size == analysis.UnknownSize {
+		return
+	}
+	if len(d.dead) == maxDeadLocations {
+		d.dead = slices.Delete(d.dead, 0, 1)
+	}
+	d.dead = append(d.dead, loc)
+}
