@@ -94,7 +94,7 @@ func hashType(n *typeNode, params []Type) uint32 {
 
 // slot returns the place in the intern table that holds n, or else should.
 func (u *Unit) slot(n *typeNode, params []Type) *Type {
-	const identity = typeSigned | typeIncomplete | typeVariadic | typeNoPrototype
+	const identity = typeSigned | typeIncomplete | typeVariableLength | typeVariadic | typeNoPrototype
 	mask := uint32(len(u.interned) - 1)
 	for i := hashType(n, params); ; i++ {
 		slot := &u.interned[i&mask]

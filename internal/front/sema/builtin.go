@@ -177,7 +177,7 @@ func (c *Checker) declareBuiltin(name ast.Name) (d ast.Decl) {
 	if b, ok := findBuiltin(spelling); ok {
 		var n *ast.DeclNode
 		d, n = c.u.NewDecl(ast.DeclFunc, name, c.u.FuncOf(ast.Int, nil, ast.Unprototyped), 0)
-		n.Flags, n.Index = isBuiltin|ast.Referenced, uint32(len(c.builtins))
+		n.Flags, n.Index = isBuiltin, uint32(len(c.builtins))
 		c.builtins = append(c.builtins, b)
 	} else if signature, family := librarySignature(symbol); signature != "" {
 		d = c.libraryDecl(name, symbol, signature, family)

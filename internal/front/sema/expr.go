@@ -47,6 +47,8 @@ func (c *Checker) Name(name ast.Name, pos source.Pos, use NameUse) ast.Expr {
 		return c.intConst(n.Type, c.u.Expr(n.Init).Int(), pos)
 	case n.Kind == ast.DeclTypedef:
 		return c.fail(pos, "expected an expression, not the type name '%s'", c.spell(name))
+	case n.Is(isBuiltin):
+		return c.u.NewExpr(ast.DeclRef, 0, n.Type, pos, ast.Expr(d), 0)
 	case !n.Is(ast.Referenced):
 		c.recognizeLibrary(n)
 	}

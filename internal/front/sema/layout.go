@@ -5,7 +5,6 @@
 package sema
 
 import (
-	"math"
 	"math/bits"
 
 	"lucc/internal/front/ast"
@@ -44,12 +43,12 @@ func (c *Checker) layOut(t ast.Type, members []member, pack int, minAlign int64)
 			m.Offset = next.aligned(own).offset
 			next = place{offset: m.Offset + c.u.Size(m.Type)}
 		}
-		if next.offset < 0 || next.offset > math.MaxInt64-maxAlign {
-			c.errorf(m.Pos, "type %s is too large", c.quote(t))
-			return align, align
-		}
 		if !m.IsBitField || m.Name != 0 || c.u.Model.UnnamedBitFieldsAlign {
 			align = max(align, own)
+		}
+		if m.Offset < 0 || next.offset < 0 || roundUp(max(size, next.bytes()), align) < 0 { // has wrapped
+			c.errorf(m.Pos, "type %s is too large", c.quote(t))
+			return align, align
 		}
 		m.AlignLog = log2(own)
 		size = max(size, next.bytes())
