@@ -155,12 +155,12 @@ func (l *linker) offer(name string, offset uint64) {
 // linkWanted links the members that define the wanted symbols, and those that
 // they need in turn. Outside a group, that puts the archives out of reach.
 func (l *linker) linkWanted() {
-	for i := 0; i < len(l.wanted); i++ {
-		if sym := l.wanted[i]; sym.kind == undefined && !l.importSymbol(sym, false) {
+	for len(l.wanted) > 0 {
+		sym := l.wanted[0]
+		if l.wanted = l.wanted[1:]; sym.kind == undefined && !l.importSymbol(sym, false) {
 			l.linkMember(l.archives[sym.source-1], sym.value)
 		}
 	}
-	l.wanted = l.wanted[:0]
 	if l.groupDepth == 0 {
 		l.reach = uint32(len(l.archives))
 	}
