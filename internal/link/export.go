@@ -118,6 +118,9 @@ func (l *linker) assignVersions() {
 			}
 		}
 	}
+	for _, e := range l.explicitVersions {
+		l.retireUnversioned(e.symbol)
+	}
 }
 
 func patternRank(pattern script.Pattern) int {
@@ -144,12 +147,21 @@ func (l *linker) applyExplicitVersion(e explicitVersion) {
 	}
 	sym.version = l.versionIndex(e.version)
 	sym.flags |= versioned
-	if base := sym.baseName(); base != sym.name {
+	if sym.baseName() != sym.name {
 		sym.version |= versionHidden
-		// ".symver f, f@V" retires plain f.
-		if plain := l.byName[base]; plain != nil && !plain.is(versioned) && plain.section == sym.section && plain.value == sym.value {
-			plain.flags |= localized | versioned
-		}
+	}
+}
+
+// retireUnversioned hides the plain f that ".symver f, f@V" leaves beside f@V,
+// unless it has been given another version.
+func (l *linker) retireUnversioned(old *symbol) {
+	plain := l.byName[old.baseName()]
+	if plain == nil || plain == old || plain.kind != defined {
+		return
+	}
+	sameDefinition := plain.section == old.section && plain.value == old.value
+	if plain.version|versionHidden == old.version || plain.version < firstVersion && sameDefinition {
+		plain.flags |= localized
 	}
 }
 
