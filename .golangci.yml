@@ -13,6 +13,8 @@ linters:
     - unconvert
     - wastedassign
   settings:
+    misspell:
+      ignore-rules: [rela] # ELF's name for a relocation with an addend
     funlen:
       lines: 100
       statements: 70

@@ -20,6 +20,9 @@ type Symbol struct {
 	Data  *Data
 	Alias *Symbol // the same address; with Resolved, the function that returns it
 
+	// CallError and CallWarning are reported if a call survives optimization.
+	CallError, CallWarning string
+
 	// Priorities of a Constructor and a Destructor; zero for the default.
 	InitPriority, FiniPriority uint16
 }
