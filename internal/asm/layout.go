@@ -2,12 +2,17 @@
 //
 // Branches start short. A pass over a section lengthens those that do not
 // reach and recomputes padding, and passes repeat until nothing moves. A target
-// further on is assumed to move as much as the branch has, unless padding lies
-// between them. That is GNU as's estimate, so both choose the same sizes.
+// further on has not moved yet in this pass, so its address is an estimate.
 //
-// Cost: linear in fragments for each pass. Compiled code needs about four. A
-// chain of branches that lengthen one another needs a pass for each, so after
-// patientPasses all the rest are made long.
+// GNU as assumes that it moves as far as the branch has, or not at all if
+// padding lies between them. The same estimate gives the same sizes, but it
+// puts off growth, and a section of a megabyte then takes up to 90 passes. So
+// once a budget of work is spent, padding is assumed to absorb only what it
+// can, and about three more passes settle the rest.
+//
+// Cost: linear in fragments for each pass. A chain of branches that lengthen
+// one another needs a pass for each; after patientPasses, all that are at risk
+// are made long.
 
 package asm
 
@@ -22,7 +27,8 @@ import (
 )
 
 const (
-	patientPasses = 32
+	gnuBudget     = 256 << 10 // fragments visited
+	patientPasses = 64
 	maxPasses     = 2 * patientPasses
 )
 
@@ -175,17 +181,35 @@ func (a *assembly) bindsHere(s Symbol, modifier Modifier) bool {
 // relax runs passes over a section until it is stable, and reports whether
 // anything moved.
 func (a *assembly) relax(s *section) bool {
-	for pass := range maxPasses {
+	for number := range maxPasses {
+		p := pass{reach: math.MaxInt8, impatient: number >= patientPasses}
+		if number*len(s.fragments) > gnuBudget || number >= patientPasses/2 {
+			p.unabsorbed = -1 << s.log2Align
+		}
+		if p.impatient {
+			// A branch at most triples, so one over a third of the reach is safe
+			// unless padding grows too. Each further pass takes a third again.
+			for range number - patientPasses + 1 {
+				p.reach /= 3
+			}
+		}
 		a.generation++
-		if !a.relaxOnce(s, pass >= patientPasses) {
-			return pass > 0
+		if !a.relaxOnce(s, p) {
+			return number > 0
 		}
 	}
 	a.errorAt(s.origin, "the size of section '%s' does not settle", s.Name)
 	return false
 }
 
-func (a *assembly) relaxOnce(s *section, impatient bool) (moved bool) {
+// A pass holds the settings of one pass over a section.
+type pass struct {
+	reach      int64 // of a branch that stays short
+	unabsorbed int64 // a mask for the part of a movement that padding passes on
+	impatient  bool
+}
+
+func (a *assembly) relaxOnce(s *section, p pass) (moved bool) {
 	fragments := s.fragments
 	var oldShift, shift int64 // of the previous fragment, before and after this pass
 	nextAlign := 0
@@ -203,10 +227,10 @@ func (a *assembly) relaxOnce(s *section, impatient bool) (moved bool) {
 				if stretch < 0 || int(label.fragment) < nextAlign {
 					target += stretch
 				} else {
-					target = max(target, end)
+					target = max(target+stretch&p.unabsorbed, end)
 				}
 			}
-			if distance := target - end; distance != int64(int8(distance)) || impatient {
+			if distance := target - end; distance > p.reach || distance < -p.reach-1 {
 				f.kind, size = fragmentLong, a.longSize(f)
 			}
 		case fragmentAlign, fragmentAlignCode:
@@ -215,7 +239,7 @@ func (a *assembly) relaxOnce(s *section, impatient bool) (moved bool) {
 			var scratch [10]byte
 			value, _ := a.computedValue(s, f)
 			// Sizes could shrink and grow for ever; padding ends that.
-			if needed := int64(len(f.appendLEB(scratch[:0], value))); needed > size || !impatient {
+			if needed := int64(len(f.appendLEB(scratch[:0], value))); needed > size || !p.impatient {
 				size = needed
 			}
 		case fragmentSpace, fragmentOrg:
