@@ -86,11 +86,15 @@ func (s *Selector) hoistingLoop() analysis.Loop {
 // IsInHotLoop reports whether constants that Root uses are computed ahead of a loop.
 func (s *Selector) IsInHotLoop() bool { return s.hoistingLoop() != 0 }
 
+// SetRecipe makes a register a constant that is computed wherever it is used.
+func (s *Selector) SetRecipe(reg mir.Reg, recipe mir.Inst) {
+	twin := s.machine.NewConstant(s.machine.Virtuals[reg].Class, s.machine.Virtuals[reg].Size, recipe)
+	s.machine.Virtuals[reg].Recipe = s.machine.Virtuals[twin].Recipe
+}
+
 // DefineConstant defines a register here by a recipe, which the allocator may repeat instead of spilling it.
 func (s *Selector) DefineConstant(reg mir.Reg, recipe mir.Inst) {
-	virtuals := s.machine.Virtuals
-	twin := s.machine.NewConstant(virtuals[reg].Class, virtuals[reg].Size, recipe)
-	s.machine.Virtuals[reg].Recipe = s.machine.Virtuals[twin].Recipe
+	s.SetRecipe(reg, recipe)
 	s.machine.Materialize(reg, reg)
 }
 

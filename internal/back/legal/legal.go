@@ -15,6 +15,8 @@ type Target interface {
 	// Selects reports whether the target takes v as it is. It is asked about
 	// vector operations and a few scalar ones that have a general expansion.
 	Selects(f *ir.Func, v ir.Value) bool
+	// VectorSize returns the bytes in the widest register that f may use.
+	VectorSize(f *ir.Func) int64
 	// ExpandVaArg replaces a VaArg by loads, stores and branches.
 	ExpandVaArg(f *ir.Func, v ir.Value)
 }
@@ -30,6 +32,7 @@ type Legalizer struct {
 	doubtful []ir.Value
 	halves   []pair // by I128 value
 	phis     []ir.Value
+	vectors  vectorSplitting
 	switches switchLowering
 }
 
@@ -53,6 +56,12 @@ var isDoubtful = [256]bool{
 func (l *Legalizer) Run(m *ir.Module, f *ir.Func) {
 	l.module, l.Func = m, f
 	types := l.scan()
+	if types&anyVector != 0 {
+		l.vectors.limit = l.Target.VectorSize(f)
+		l.splitVectors()
+		l.expandVectors()
+		types = l.scan()
+	}
 	if types.has(ir.F16) || types.has(ir.F128) {
 		l.softenFloats()
 		types = l.scan()
@@ -78,7 +87,7 @@ func (l *Legalizer) scan() (types typeSet) {
 	l.doubtful = l.doubtful[:0]
 	for v, end := ir.Value(1), ir.Value(f.NumValues()); v < end; v++ {
 		types |= 1 << min(f.Type(v), 16)
-		if isDoubtful[f.Op(v)] && f.Block(v) != 0 {
+		if isDoubtful[f.Op(v)] && f.Block(v) != 0 && !f.Type(v).IsVector() {
 			l.doubtful = append(l.doubtful, v)
 		}
 	}

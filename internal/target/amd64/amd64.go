@@ -17,7 +17,7 @@ import (
 	"lucc/ir"
 )
 
-//go:generate go run lucc/internal/gen/rules/rulegen -receiver generator -import lucc/internal/target/amd64/abi -import lucc/internal/target/amd64/isa -o select_gen.go select.rules
+//go:generate go run lucc/internal/gen/rules/rulegen -receiver generator -import lucc/internal/target/amd64/abi -import lucc/internal/target/amd64/isa -o select_gen.go select.rules vector.rules
 
 // Target implements back.Target.
 type Target struct{}
@@ -97,6 +97,8 @@ func (m *generator) Select(v ir.Value) {
 	var selected bool
 	switch {
 	case t == ir.I128:
+	case t.IsVector():
+		selected = m.selectVector(v)
 	case t <= ir.Ptr:
 		selected = m.selectGeneral(v)
 	case t == ir.F80:
@@ -116,6 +118,9 @@ func (m *generator) unsupported(v ir.Value) {
 // Selects reports whether v needs no expansion.
 func (m *generator) Selects(f *ir.Func, v ir.Value) bool {
 	t, from := f.Type(v), f.Type(f.Arg(v, 0))
+	if t.IsVector() {
+		return selectsVector(f, v)
+	}
 	switch f.Op(v) {
 	case ir.SMulHi, ir.UMulHi:
 		return t == ir.I64

@@ -90,6 +90,9 @@ func (m *generator) assembly(v ir.Value) {
 	m.emitLong(in)
 	if f.Op(v) == ir.AsmGoto {
 		s.outputs = m.gotoSlot(v) + 1
+		if t := f.Type(v); t != ir.Tuple && m.IsWanted(v) {
+			m.SetRecipe(m.Reg(v), m.plain(loading(t, anyAbove)).atSlot(s.outputs-1, 0).Inst)
+		}
 	} else {
 		m.takeOutputs(&s, clobbered)
 	}
@@ -158,6 +161,8 @@ func (m *generator) classify(s *asmStatement, i int) {
 		operand.kind = inMemory
 	case source.Type == ir.I128:
 		m.Fail(s.value, "a 128-bit integer in a register of 'asm' is not implemented")
+	case source.Type.Size() > m.VectorSize(m.f):
+		m.Fail(s.value, "a vector of %d bytes in 'asm' fits in no register; is -mavx missing?", source.Type.Size())
 	case isMatched:
 		operand.kind, operand.fixed = s.operands[output].kind, s.operands[output].fixed
 	case strings.HasPrefix(constraint, "@cc"):

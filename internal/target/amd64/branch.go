@@ -19,7 +19,7 @@ func (m *generator) jumpTo(block uint32) {
 }
 
 func (m *generator) putIf(op isa.Op, cond isa.Cond, size uint8, first, second isa.Operand) {
-	isa.Emit(m.Out, &isa.Inst{Op: op, Size: size, Cond: cond, Args: [4]isa.Operand{first, second}})
+	m.encode(&isa.Inst{Op: op, Size: size, Cond: cond, Args: [4]isa.Operand{first, second}})
 }
 
 func (m *generator) jumpIf(cond isa.Cond, label asm.Symbol) {
@@ -51,7 +51,7 @@ func (m *generator) putTest(in *mir.Inst, operands []mir.Operand) {
 		m.put(isa.FUCOMIP, 0, register(st0), register(st0+1))
 		test.Op, test.Args[0] = isa.FSTP, register(st0)
 	}
-	isa.Emit(m.Out, &test)
+	m.encode(&test)
 }
 
 func (m *generator) putUser(in *mir.Inst, operands []mir.Operand) {
@@ -118,7 +118,10 @@ func (m *generator) putSelect(cond isa.Cond, size uint8, result, source mir.Reg)
 	case isVector(result):
 		done := m.Out.NewLabel()
 		m.jumpIf(cond.Not(), done)
-		m.put(isa.MOVAPS, 0, to, from)
+		if m.frame.hasWideVectors {
+			size = ymmSize
+		}
+		m.move(result, source, size)
 		m.Out.Define(done)
 	case cond == condFloatUnequal:
 		m.putIf(isa.CMOVCC, isa.CondNE, size, to, from)

@@ -8,6 +8,8 @@
 package amd64
 
 import (
+	"slices"
+
 	"lucc/internal/back"
 	"lucc/internal/back/legal"
 	"lucc/internal/back/mir"
@@ -155,6 +157,9 @@ func (m *generator) fillRegisters() {
 
 // emitLong emits an instruction whose first operands are in m.operands.
 func (m *generator) emitLong(in *inst) {
+	if slices.ContainsFunc(m.arguments, func(arg argument) bool { return m.f.Type(arg.value).Size() == ymmSize }) {
+		in.mode(wideResult)
+	}
 	in.Cond, in.Loc = uint8(len(m.operands)), m.f.Loc(m.Root)
 	m.operands = append(m.operands, in.operands[:in.count]...)
 	m.Machine.Append(in.Inst, m.operands...)
@@ -238,7 +243,7 @@ func (m *generator) passArguments(v ir.Value, in *inst) {
 	for i := range sig.Params {
 		param, arg := &sig.Params[i], f.Arg(v, i+1)
 		switch place := places.next(param); {
-		case param.Type == ir.I128:
+		case param.Type == ir.I128 || param.Type.Size() > m.VectorSize(f):
 			m.unsupported(arg)
 		case place.reg != mir.NoReg:
 			m.pass(place.reg, arg)
@@ -333,7 +338,7 @@ func (m *generator) ret(v ir.Value) {
 	m.arguments, m.operands = m.arguments[:0], m.operands[:0]
 	var results placer
 	for _, result := range f.Args(v) {
-		if f.Type(result) == ir.I128 {
+		if t := f.Type(result); t == ir.I128 || t.Size() > m.VectorSize(f) {
 			m.unsupported(result)
 		}
 		if reg := results.nextResult(f.Type(result)); reg != mir.NoReg {

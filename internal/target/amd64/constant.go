@@ -4,6 +4,7 @@ package amd64
 
 import (
 	"math"
+	"slices"
 
 	"lucc/internal/asm"
 	"lucc/internal/back"
@@ -47,13 +48,24 @@ func (m *generator) recipe(v ir.Value) mir.Inst {
 		return m.addressRecipe(f.Symbol(v))
 	}
 	low, high := m.constantBits(v)
-	switch {
-	case back.ClassOf(t) == mir.General:
+	if back.ClassOf(t) == mir.General {
 		return m.integerRecipe(low)
-	case low|high == 0:
+	}
+	return m.vectorRecipe(max(int(t.Size()), 4), low, high)
+}
+
+// vectorRecipe returns the instruction that puts the first size bytes of words in a vector register.
+func (m *generator) vectorRecipe(size int, words ...uint64) mir.Inst {
+	words = words[:min(len(words), (size+wordSize-1)/wordSize)]
+	if slices.Max(words) == 0 {
 		return m.special(opZero).Inst
 	}
-	return m.plain(loading(t, anyAbove)).at(atSymbol, uint32(m.pooled(v)), 0).Inst
+	return m.plain(vectorMove(int64(size)), uint8(size)).at(atSymbol, uint32(m.Pool.Add(size, words...)), 0).Inst
+}
+
+// vectorConstant returns a whole register that holds words.
+func (m *generator) vectorConstant(size uint8, words ...uint64) mir.Reg {
+	return m.NewConstant(ir.VectorOf(ir.I8, int(size)), m.vectorRecipe(int(size), words...))
 }
 
 // constantBits returns a constant's bits, with zeros above them. Those of poison are zero.

@@ -8,6 +8,7 @@ import (
 	"lucc/internal/asm"
 	"lucc/internal/back"
 	"lucc/internal/back/mir"
+	"lucc/internal/target/amd64/abi"
 	"lucc/internal/target/amd64/isa"
 	"lucc/ir"
 )
@@ -47,7 +48,39 @@ func (m *generator) EmitBlock(place back.Place, next uint32) {
 func (m *generator) put(op isa.Op, size uint8, args ...isa.Operand) {
 	in := isa.Inst{Op: op, Size: size}
 	copy(in.Args[:], args)
-	isa.Emit(m.Out, &in)
+	m.encode(&in)
+}
+
+// encode emits an instruction. Mixing SSE with AVX is slow, so a function that may use AVX uses only that.
+func (m *generator) encode(in *isa.Inst) {
+	if m.has(abi.AVX) {
+		preferVEX(in)
+	}
+	isa.Emit(m.Out, in)
+}
+
+func preferVEX(in *isa.Inst) {
+	if !slices.ContainsFunc(in.Args[:], func(arg isa.Operand) bool { return arg.Kind == isa.Register && arg.Reg&^15 == isa.X0 }) {
+		return
+	}
+	switch { // the table lists a VEX form right after its SSE form
+	case in.Op == isa.MOVD:
+		in.Op = isa.VMOVD
+	case in.Op == isa.MOVQ:
+		in.Op = isa.VMOVQ
+	case in.Op.String()[0] != 'v':
+		in.Op++
+	}
+	if !in.HasForm() { // the destination is also the first source
+		copy(in.Args[1:], in.Args[:])
+	}
+}
+
+// clearUpperHalves spares code that uses SSE the cost of keeping them, unless a transfer passes them.
+func (m *generator) clearUpperHalves(transfer *mir.Inst) {
+	if m.frame.hasWideVectors && transfer.Mode&wideResult == 0 {
+		m.put(isa.VZEROUPPER, 0)
+	}
 }
 
 func register(r mir.Reg) isa.Operand { return isa.R(encoded(r)) }
@@ -69,7 +102,7 @@ func (m *generator) move(to, from mir.Reg, size uint8) {
 		return
 	case !isVector(to) && !isVector(from):
 		op = isa.MOV
-	case size < 16 && (to.IsSlot() || from.IsSlot()):
+	case size != xmmSize && (to.IsSlot() || from.IsSlot()):
 		op = vectorMove(int64(size))
 	}
 	m.put(op, size, m.argument(to), m.argument(from))
@@ -149,7 +182,7 @@ func (m *generator) putPlain(in *mir.Inst, operands []mir.Operand) {
 			out.Prefix = isa.Rep
 		}
 	}
-	isa.Emit(m.Out, &out)
+	m.encode(&out)
 }
 
 func (m *generator) putSpecial(in *mir.Inst, operands []mir.Operand) {
@@ -189,6 +222,7 @@ func (m *generator) putSpecial(in *mir.Inst, operands []mir.Operand) {
 		m.putTransfer(in, operands)
 	case opReturn:
 		if !m.f.Sym.Has(ir.Naked) {
+			m.clearUpperHalves(in)
 			m.epilogue()
 			m.put(isa.RET, 8)
 		}
@@ -235,7 +269,10 @@ func (m *generator) putTransfer(in *mir.Inst, operands []mir.Operand) {
 	var out isa.Inst
 	m.decode(&out, in, operands[ownOperands(in):])
 	switch in.Op {
+	case opCall:
+		m.clearUpperHalves(in)
 	case opTailCall:
+		m.clearUpperHalves(in)
 		m.epilogue()
 		out.Op = isa.JMP
 	case opTableJump:
@@ -245,7 +282,7 @@ func (m *generator) putTransfer(in *mir.Inst, operands []mir.Operand) {
 			out.Prefix = isa.NoTrack
 		}
 	}
-	isa.Emit(m.Out, &out)
+	m.encode(&out)
 	if in.Op == opCall && in.Imm == returnsTwice && m.ProtectBranches {
 		m.put(isa.ENDBR64, 0)
 	}
@@ -269,7 +306,7 @@ func (m *generator) putThreadAddress(result isa.Operand, symbol asm.Symbol, mode
 		m.put(isa.ADD, 8, result, threadData(0))
 	default:
 		args := [4]isa.Operand{register(rdi), isa.Global(symbol, isa.TLSGD, 0)}
-		isa.Emit(m.Out, &isa.Inst{Op: isa.LEA, Size: 8, Prefix: isa.Data16, Args: args})
+		m.encode(&isa.Inst{Op: isa.LEA, Size: 8, Prefix: isa.Data16, Args: args})
 		m.Out.String("\x66\x66\x48")
 		m.put(isa.CALL, 8, isa.To(m.Asm.Symbol("__tls_get_addr"), isa.PLT))
 	}

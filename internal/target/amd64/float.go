@@ -29,18 +29,14 @@ func crossMove(t ir.Type) isa.Op {
 }
 
 func (m *generator) floatBinary(v ir.Value, op isa.Op, x, y ir.Value) {
-	m.plain(op, 0).update(m.Reg(v), m.Reg(x)).from(y).emit()
+	m.plain(op, 0).onto(m.Reg(v), m.Reg(x)).from(y).emit()
 }
 
 func (m *generator) floatCommutative(v ir.Value, op isa.Op, x, y ir.Value) {
 	if (m.isLoad(x) || m.isPooled(x)) && !m.isLoad(y) {
 		x, y = y, x
 	}
-	in := m.plain(op, 0).update(m.Reg(v), m.Reg(x)).from(y)
-	if in.Mode == 0 {
-		in.traits(mir.Commutes)
-	}
-	in.emit()
+	m.plain(op, 0).onto(m.Reg(v), m.Reg(x)).from(y).commutesIf(true).emit()
 }
 
 // splitUp selects an instruction that writes only the low part of its result.
@@ -50,11 +46,7 @@ func (m *generator) splitUp(v ir.Value, op isa.Op, size uint8, x ir.Value) {
 
 // bitwise combines two whole registers, so neither may be a shorter spill slot.
 func (m *generator) bitwise(result mir.Reg, op isa.Op, x, y mir.Reg) mir.Reg {
-	in := m.plain(op, 0).update(result, x).use(y)
-	if op != isa.ANDNPS {
-		in.traits(mir.Commutes)
-	}
-	in.emit()
+	m.plain(op, m.Machine.Virtuals[result].Size).onto(result, x).use(y).commutesIf(op != isa.ANDNPS).emit()
 	return result
 }
 
@@ -70,11 +62,7 @@ func (m *generator) signMask(t ir.Type, inverted bool) mir.Reg {
 	if inverted {
 		low, high = ^low, ^high
 	}
-	return m.vectorConstant(low, high)
-}
-
-func (m *generator) vectorConstant(low, high uint64) mir.Reg {
-	return m.NewConstant(ir.F128, m.plain(isa.MOVAPS, 16).at(atSymbol, uint32(m.Pool.Add(16, low, high)), 0).Inst)
+	return m.vectorConstant(width(t), low, high, low, high)
 }
 
 func (m *generator) copySign(v, magnitude, sign ir.Value) {
@@ -92,7 +80,7 @@ func (m *generator) blend(v, compare, ifTrue, ifFalse ir.Value) {
 	f := m.f
 	t := f.Type(v)
 	mask := m.NewReg(t)
-	m.plain(byPrecision(t, isa.CMPSS, isa.CMPSD), 0).update(mask, m.Reg(f.Arg(compare, 0))).from(f.Arg(compare, 1)).imm(predicate(f.Op(compare))).emit()
+	m.plain(byPrecision(t, isa.CMPSS, isa.CMPSD), 0).onto(mask, m.Reg(f.Arg(compare, 0))).from(f.Arg(compare, 1)).imm(predicate(f.Op(compare))).emit()
 	switch {
 	case f.IsConst(ifFalse, 0):
 		m.bitwise(m.Reg(v), isa.ANDPS, mask, m.Reg(ifTrue))
@@ -109,23 +97,4 @@ func (m *generator) loadHalf(v ir.Value) {
 	bits := m.NewReg(ir.I32)
 	m.plain(isa.MOVZXW, 4).def(bits).accessed(v).emit()
 	m.plain(isa.MOVD, 0).result(v).use(bits).emit()
-}
-
-func (m *generator) pairOfWords(v, low, high ir.Value) {
-	first, second := m.NewReg(ir.F64), m.NewReg(ir.F64)
-	m.plain(isa.MOVQ, 0).def(first).value(low).emit()
-	m.plain(isa.MOVQ, 0).def(second).value(high).emit()
-	m.plain(isa.PUNPCKLQDQ, 0).update(m.Reg(v), first).use(second).emit()
-}
-
-func (m *generator) extract(v, x ir.Value, lane int) {
-	if m.f.Type(v) != ir.I64 {
-		m.unsupported(v)
-	}
-	source := m.Reg(x)
-	if lane == 1 {
-		source = m.NewReg(ir.F64)
-		m.plain(isa.PSHUFD, 0).def(source).value(x).imm(0xee).emit()
-	}
-	m.plain(isa.MOVQ, 0).result(v).use(source).emit()
 }

@@ -19,6 +19,7 @@ import (
 	"lucc/internal/back"
 	"lucc/internal/back/mir"
 	"lucc/internal/dwarf"
+	"lucc/internal/target/amd64/abi"
 	"lucc/internal/target/amd64/isa"
 	"lucc/ir"
 )
@@ -42,7 +43,8 @@ type frame struct {
 	reserved int64     // how much further down RSP is
 	locals   int64     // the distance from the CFA to the first byte of the slots
 
-	described description
+	hasWideVectors bool
+	described      description
 }
 
 // A description says what the unwind table claims at some point in the code.
@@ -115,6 +117,7 @@ func (m *generator) sizeFrame() {
 	}
 	fr.locals = back.AlignUp(fr.pushed+m.Frame.Size, back.StackAlign)
 	fr.reserved = fr.locals + m.Frame.Outgoing - fr.pushed
+	fr.hasWideVectors = m.has(abi.AVX) && slices.ContainsFunc(m.Machine.Virtuals, func(v mir.Virtual) bool { return v.Size == ymmSize })
 	isLeaf := !fr.calls && !fr.dynamic && len(m.statements) == 0
 	if isLeaf && (m.Frame.Size == 0 || fr.reserved <= redZoneSize && !m.NoRedZone) {
 		fr.reserved = 0

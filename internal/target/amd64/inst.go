@@ -82,7 +82,7 @@ const (
 	hasImmediate uint8 = 1 << (4 + iota)
 	memoryFirst        // the memory argument is the destination
 	prefixed           // by LOCK, or by REP if it is a string operation; a call may go through the PLT
-	wideResult         // a user of flags works on 64 bits
+	wideResult         // a user of flags works on 64 bits; a transfer passes a 32-byte vector
 )
 
 // Conditions after a float comparison, which also look at the parity flag.

@@ -209,9 +209,6 @@ func (m *generator) selectGeneral(v ir.Value) bool {
 		op2 := f.Op(arg2)
 		return (op0 == ir.ULt || op0 == ir.UGt) && op1 == ir.Const && op2 == ir.Const && (t == ir.I32 || t == ir.I64) && m.ruleSelectMask(v, arg0, arg1, arg2) ||
 			m.ruleSelect(v, arg0, arg1, arg2)
-	case ir.Extract:
-		arg0 := f.Arg(v, 0)
-		return m.ruleExtract(v, arg0)
 	case ir.FrameAddress, ir.ReturnAddress:
 		return m.ruleFrameAddress(v)
 	case ir.Load:
@@ -927,12 +924,6 @@ func (m *generator) ruleVaStart(v, list ir.Value) bool {
 	return true
 }
 
-func (m *generator) ruleExtract(v, x ir.Value) bool {
-	f := m.f
-	m.extract(v, x, int(f.Aux(v)))
-	return true
-}
-
 func (m *generator) selectFloat(v ir.Value) bool {
 	switch f := m.f; f.Op(v) {
 	case ir.FAdd, ir.FMul:
@@ -983,17 +974,10 @@ func (m *generator) selectFloat(v ir.Value) bool {
 			op0 == ir.FLt && (t == ir.F32 || t == ir.F64) && m.ruleFloatMaximum(v, arg0, arg1, arg2) ||
 			(op0 == ir.FEq || op0 == ir.FNe || op0 == ir.FLt || op0 == ir.FLe) && (t == ir.F32 || t == ir.F64) && m.ruleFloatBlend(v, arg0, arg1, arg2) ||
 			m.ruleFloatSelect(v, arg0, arg1, arg2)
-	case ir.Splat:
-		arg0 := f.Arg(v, 0)
-		return m.ruleSplat(v, arg0)
 	case ir.Load:
 		t := f.Type(v)
 		return t == ir.F16 && m.ruleLoadHalf(v) ||
 			m.ruleLoadFloat(v)
-	case ir.Vector:
-		arg0 := f.Arg(v, 0)
-		arg1 := f.Arg(v, 1)
-		return m.ruleVector(v, arg0, arg1)
 	}
 	return false
 }
@@ -1137,30 +1121,14 @@ func (m *generator) ruleFloatSelect(v, c, x, y ir.Value) bool {
 	return true
 }
 
-func (m *generator) ruleSplat(v, x ir.Value) bool {
-	f := m.f
-	if f.Type(x) == ir.I64 {
-		m.pairOfWords(v, x, x)
-		return true
-	}
-	return false
-}
-
-func (m *generator) ruleVector(v, x, y ir.Value) bool {
-	f := m.f
-	t := f.Type(v)
-	if f.Type(x) == ir.I64 && t.Lanes() == 2 {
-		m.pairOfWords(v, x, y)
-		return true
-	}
-	return false
-}
-
 func (m *generator) selectAny(v ir.Value) bool {
 	switch f := m.f; f.Op(v) {
 	case ir.Proj:
 		arg0 := f.Arg(v, 0)
 		return m.ruleProject(v, arg0)
+	case ir.Extract:
+		arg0 := f.Arg(v, 0)
+		return m.ruleExtract(v, arg0)
 	case ir.Call:
 		return m.ruleCall(v)
 	case ir.Asm, ir.AsmGoto:
@@ -1176,6 +1144,11 @@ func (m *generator) ruleCall(v ir.Value) bool {
 
 func (m *generator) ruleAssembly(v ir.Value) bool {
 	m.assembly(v)
+	return true
+}
+
+func (m *generator) ruleExtract(v, x ir.Value) bool {
+	m.extract(v, x)
 	return true
 }
 
@@ -1371,4 +1344,219 @@ func (m *generator) ruleTestOverflow(v, x, y ir.Value, in *inst) bool {
 		return true
 	}
 	return false
+}
+
+func (m *generator) selectVector(v ir.Value) bool {
+	switch f := m.f; f.Op(v) {
+	case ir.Add, ir.Sub, ir.SMulHi, ir.UMulHi, ir.Or, ir.Xor, ir.SMin, ir.SMax, ir.UMin, ir.UMax, ir.Eq, ir.SGt, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv:
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return m.ruleVectorBinary(v, arg0, arg1)
+	case ir.Mul:
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return m.ruleMultiplyDoublewords(v, arg0, arg1) ||
+			m.ruleVectorBinary(v, arg0, arg1)
+	case ir.And:
+		arg0 := f.Arg(v, 0)
+		op0 := f.Op(arg0)
+		arg1 := f.Arg(v, 1)
+		op1 := f.Op(arg1)
+		return op1 == ir.Xor && m.ruleVectorAndNot(v, arg0, arg1) ||
+			op0 == ir.Xor && m.ruleVectorAndNot(v, arg1, arg0) ||
+			m.ruleVectorBinary(v, arg0, arg1)
+	case ir.Shl, ir.LShr, ir.AShr:
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return m.ruleVectorShift(v, arg0, arg1)
+	case ir.Abs, ir.FSqrt:
+		arg0 := f.Arg(v, 0)
+		return m.ruleVectorUnary(v, arg0)
+	case ir.FEq, ir.FNe, ir.FLt, ir.FLe, ir.FUnordered:
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return m.ruleVectorCompare(v, arg0, arg1)
+	case ir.FCopySign:
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return m.ruleVectorCopySign(v, arg0, arg1)
+	case ir.FNeg:
+		arg0 := f.Arg(v, 0)
+		return m.ruleVectorNegate(v, arg0)
+	case ir.FAbs:
+		arg0 := f.Arg(v, 0)
+		return m.ruleVectorClearSign(v, arg0)
+	case ir.Trunc:
+		arg0 := f.Arg(v, 0)
+		return m.ruleVectorTruncate(v, arg0)
+	case ir.ZExt, ir.SExt:
+		arg0 := f.Arg(v, 0)
+		return m.ruleVectorExtend(v, arg0)
+	case ir.FConvert, ir.SToF, ir.FToS:
+		arg0 := f.Arg(v, 0)
+		return m.ruleVectorConvert(v, arg0)
+	case ir.Bitcast:
+		arg0 := f.Arg(v, 0)
+		return m.ruleVectorReinterpret(v, arg0)
+	case ir.Select:
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		arg2 := f.Arg(v, 2)
+		return m.ruleVectorSelect(v, arg0, arg1, arg2)
+	case ir.Splat:
+		arg0 := f.Arg(v, 0)
+		return m.ruleSplat(v, arg0)
+	case ir.Insert:
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return m.ruleInsert(v, arg0, arg1)
+	case ir.Shuffle:
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return m.ruleShuffle(v, arg0, arg1)
+	case ir.Load:
+		return m.ruleVectorLoadHalf(v) ||
+			m.ruleVectorLoad(v)
+	case ir.Vector:
+		return m.ruleBuild(v)
+	}
+	return false
+}
+
+func (m *generator) ruleVectorLoadHalf(v ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	if t.Size() == 2 {
+		m.loadHalf(v)
+		return true
+	}
+	return false
+}
+
+func (m *generator) ruleVectorLoad(v ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	m.plain(loading(t, anyAbove)).result(v).accessed(v).emit()
+	return true
+}
+
+func (m *generator) ruleVectorReinterpret(v, x ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	m.plain(crossMove(t), 0).result(v).value(x).emit()
+	return true
+}
+
+func (m *generator) ruleVectorSelect(v, c, x, y ir.Value) bool {
+	m.choose(v, c, x, y)
+	return true
+}
+
+func (m *generator) ruleSplat(v, x ir.Value) bool {
+	m.splat(v, x)
+	return true
+}
+
+func (m *generator) ruleBuild(v ir.Value) bool {
+	m.build(v)
+	return true
+}
+
+func (m *generator) ruleInsert(v, x, y ir.Value) bool {
+	m.insert(v, x, y)
+	return true
+}
+
+func (m *generator) ruleShuffle(v, x, y ir.Value) bool {
+	m.shuffle(v, x, y)
+	return true
+}
+
+func (m *generator) ruleVectorAndNot(v, x, v1 ir.Value) bool {
+	f := m.f
+	y := f.Arg(v1, 0)
+	ones := f.Arg(v1, 1)
+	for range 2 {
+		if m.covers(v, v1) && m.isAllOnes(ones) {
+			m.packed(v, isa.PANDN, y, x).emit()
+			return true
+		}
+		y, ones = ones, y
+	}
+	return false
+}
+
+func (m *generator) ruleVectorShift(v, x, n ir.Value) bool {
+	m.shiftLanes(v, x, n)
+	return true
+}
+
+func (m *generator) ruleMultiplyDoublewords(v, x, y ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	if t.Elem() == ir.I32 && !m.has(abi.SSE41) {
+		m.multiplyDoublewords(v, x, y)
+		return true
+	}
+	return false
+}
+
+func (m *generator) ruleVectorNegate(v, x ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	m.bitwise(m.Reg(v), isa.XORPS, m.Reg(x), m.signMask(t, false))
+	return true
+}
+
+func (m *generator) ruleVectorClearSign(v, x ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	m.bitwise(m.Reg(v), isa.ANDPS, m.Reg(x), m.signMask(t, true))
+	return true
+}
+
+func (m *generator) ruleVectorCopySign(v, x, y ir.Value) bool {
+	m.copySign(v, x, y)
+	return true
+}
+
+func (m *generator) ruleVectorCompare(v, x, y ir.Value) bool {
+	f := m.f
+	op := f.Op(v)
+	m.packed(v, byPrecision(f.Type(x), isa.CMPPS, isa.CMPPD), x, y).imm(predicate(op)).emit()
+	return true
+}
+
+func (m *generator) ruleVectorExtend(v, x ir.Value) bool {
+	m.extendLanes(v, x)
+	return true
+}
+
+func (m *generator) ruleVectorTruncate(v, x ir.Value) bool {
+	m.truncateLanes(v, x)
+	return true
+}
+
+func (m *generator) ruleVectorConvert(v, x ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	op := f.Op(v)
+	m.plain(packedConversion(op, f.Type(x), t), max(width(t), width(f.Type(x)))).result(v).value(x).emit()
+	return true
+}
+
+func (m *generator) ruleVectorUnary(v, x ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	op := f.Op(v)
+	m.plain(packedOperation(op, t).op, width(t)).result(v).vector(x).emit()
+	return true
+}
+
+func (m *generator) ruleVectorBinary(v, x, y ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	op := f.Op(v)
+	m.packedBinary(v, packedOperation(op, t).op, x, y)
+	return true
 }

@@ -8,6 +8,7 @@ import (
 
 	"lucc/internal/asm"
 	"lucc/internal/back/mir"
+	"lucc/internal/target/amd64/abi"
 	"lucc/internal/target/amd64/isa"
 	"lucc/ir"
 )
@@ -67,7 +68,7 @@ func (t *template) finishOutputs() {
 		if t.outputs != 0 {
 			op, size := isa.MOV, uint8(wordSize)
 			if isVector(reg) {
-				op, size = isa.MOVUPS, 0
+				op, size = isa.MOVUPS, width(source.Type)
 			}
 			t.put(op, size, t.local(t.Frame.Offset(t.outputs-1)+offset), register(reg))
 			offset += gotoOutputSize
@@ -110,6 +111,11 @@ func (t *template) escape(rest string) string {
 	switch c := rest[0]; c {
 	case '%', '{', '|', '}':
 		t.text = append(t.text, c)
+		return rest[1:]
+	case 'v':
+		if t.has(abi.AVX) {
+			t.text = append(t.text, c)
+		}
 		return rest[1:]
 	case '=':
 		t.text = strconv.AppendInt(t.text, int64(t.f.Sym.Index)<<24|int64(t.value), 10)
@@ -155,7 +161,7 @@ func (t *template) operandNumber(text string) (number int, rest string) {
 
 func (t *template) operand(i int, modifier byte) {
 	operand, size := &t.asmStatement.operands[i], t.Operands[i].Type.Size()
-	if !strings.ContainsRune("\x00bhwkqxtzZcPpanAHV", rune(modifier)) {
+	if !strings.ContainsRune("\x00bhwkqxtdzZcPpanAHV", rune(modifier)) {
 		t.fail("invalid operand code '%c'", modifier)
 	}
 	switch modifier {
@@ -227,6 +233,10 @@ func (t *template) registerOperand(reg mir.Reg, width uint8, modifier byte) {
 		memory := isa.Mem(name, 0)
 		t.text = isa.AppendOperand(t.text, t.Out, &memory, wordSize)
 		return
+	case 'd': // AVX names the destination again, as a source
+		if t.has(abi.AVX) {
+			t.text = append(isa.AppendRegister(t.text, name, width), ", "...)
+		}
 	case 'V':
 		t.text = append(t.text, isa.AppendRegister(nil, name, width)[1:]...)
 		return
