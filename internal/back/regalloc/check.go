@@ -181,7 +181,7 @@ func (c *checker) operands(in *mir.Inst, state facts) error {
 			return fmt.Errorf("breaks the tie of operand %d", i)
 		case operand.IsDef() && sharesWrongly(&form, i):
 			return fmt.Errorf("shares the register of operand %d", i)
-		case operand.Reg.IsSlot() && !form.isTied(i):
+		case operand.Reg.IsSlot() && !form.isTied(i) && (i != 1 || in.Op == mir.Copy || operand.Reg != operands[0].Reg):
 			slots++
 			if operand.Role&mir.Folds == 0 && in.Op != mir.Copy && (i != 0 || in.Traits&mir.UpdatesMemory == 0) || slots > 1 {
 				return fmt.Errorf("cannot take a slot as operand %d", i)

@@ -181,7 +181,7 @@ func (r *repair) load(i int, lingers bool) {
 		r.at.busy[1] |= reg.Set()
 	}
 	for k := range r.operands {
-		if r.name(k) == v && !r.operands[k].IsDef() && (k != r.folded || !r.isTied(k)) {
+		if r.name(k) == v && !r.operands[k].IsDef() && k != r.folded {
 			r.operands[k].Reg = reg
 		}
 	}

@@ -55,7 +55,7 @@ func (g *generator) instruction() {
 	case 1:
 		f.Append(mir.Inst{Op: opaque, Traits: mir.UpdatesMemory, Size: 8}, mir.TiedDef(result, 1), mir.Use(x), second)
 	case 2:
-		f.Append(mir.Inst{Op: opaque, Traits: mir.Commutes | mir.PrefersTie}, mir.Def(result), mir.Use(x), second)
+		f.Append(mir.Inst{Op: opaque, Traits: mir.Commutes | mir.PrefersTie | mir.UpdatesMemory, Size: 8}, mir.Def(result), mir.Use(x), second)
 	case 3:
 		f.Append(mir.Inst{Op: opaque}, mir.EarlyDef(result), mir.UseAny(x), second)
 	case 4:
