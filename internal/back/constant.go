@@ -132,7 +132,8 @@ func (s *Selector) NewConstant(t ir.Type, recipe mir.Inst) mir.Reg {
 }
 
 func (s *Selector) newConstant(t ir.Type, recipe mir.Inst, l analysis.Loop) mir.Reg {
-	reg := s.machine.NewConstant(ClassOf(t), registerSize(t), recipe)
+	// A whole word, since a phi may rely on the zeros above a narrow constant.
+	reg := s.machine.NewConstant(ClassOf(t), max(registerSize(t), pointerSize), recipe)
 	if h := &s.hoisting; l != 0 {
 		h.constants = append(h.constants, hoistedConstant{reg: reg, loop: l, next: h.loops[l].first})
 		h.loops[l].first = uint32(len(h.constants) - 1)
