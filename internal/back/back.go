@@ -44,6 +44,9 @@ type Generator interface {
 	// Describe says what layout must know of an allocated instruction.
 	Describe(in *mir.Inst) Facts
 
+	// FrameStart returns the distance from the canonical frame address to the Frame's first byte.
+	FrameStart() int64
+
 	// EmitStart opens the function's code, after its symbol.
 	EmitStart()
 	// EmitBlock emits a block, which the block numbered next will follow.
@@ -76,6 +79,7 @@ type Unit struct {
 	Asm *asm.Unit
 
 	target Target
+	debug  *debugUnit // nil without debug information
 }
 
 // NewUnit starts an object.
@@ -111,6 +115,7 @@ type Worker struct {
 	generator Generator
 	legalizer legal.Legalizer
 	allocator regalloc.Allocator
+	tracker   tracker
 	symbols   []asm.Symbol // by Symbol.Index
 }
 

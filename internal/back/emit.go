@@ -29,6 +29,7 @@ func (w *Worker) emitFunction() {
 	out.SetType(s, elf.STT_FUNC)
 	out.Define(s)
 
+	w.beginDebug()
 	w.generator.EmitStart()
 	places := w.Layout.places
 	for i, place := range places {
@@ -37,6 +38,7 @@ func (w *Worker) emitFunction() {
 		}
 		if place.labeled {
 			out.Define(w.Layout.Label(place.Block))
+			w.restartLine()
 		}
 		next := NoBlock
 		if i+1 < len(places) {
@@ -49,6 +51,7 @@ func (w *Worker) emitFunction() {
 		out.Alias(w.Symbol(label.Symbol), w.Layout.Label(w.labeledBlock(label)), 0)
 	}
 	out.EndSymbol(s)
+	w.endDebug()
 
 	w.generator.EmitTables()
 	w.Pool.emit()

@@ -34,6 +34,7 @@ func (m *generator) EmitBlock(place back.Place, next uint32) {
 	insts := m.Machine.InstsOf(block)
 	for i := range insts {
 		in := &insts[i]
+		m.Locate(in.Loc)
 		switch operands := m.Machine.OperandsOf(in); in.Op {
 		case opPlain:
 			m.putPlain(in, operands[in.Cond:])

@@ -72,6 +72,9 @@ func (m *generator) needFramePointer() {
 	m.Machine.Reserved |= rbp.Set()
 }
 
+// FrameStart implements back.Generator.
+func (m *generator) FrameStart() int64 { return -m.frame.locals }
+
 // scratchSlot returns sixteen bytes that hold a value only from one instruction to the next few.
 func (m *generator) scratchSlot() int {
 	if m.frame.scratch == 0 {
