@@ -65,6 +65,7 @@ func newCompilation(m *ir.Module, options *Options) *compilation {
 		}
 	}
 	c.output = newOutput(options)
+	c.output.StartDebug(c.module)
 	return c
 }
 

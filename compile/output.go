@@ -66,6 +66,7 @@ func (c *compilation) pieces() []asm.Piece {
 		b.Section(asm.Text)
 		b.Splice([]byte(text.Text), text.Pos)
 	}
+	c.output.OpenDebug(b)
 	pieces := []asm.Piece{b.Take()}
 
 	b.Begin(len(c.module.Symbols) + 1)
@@ -80,6 +81,7 @@ func (c *compilation) pieces() []asm.Piece {
 	if ident := c.options.Code.Ident; ident != "" {
 		b.Ident(ident)
 	}
+	c.output.CloseDebug(b, c.used)
 	c.output.EmitNotes(b)
 	b.Section(b.Unit().Section(asm.ConventionalSection(".note.GNU-stack")))
 	return append(pieces, b.Take())
