@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 )
 
 // An Input is the contents of a file.
@@ -26,13 +27,13 @@ type Output struct {
 	unnamed bool
 }
 
-// Create starts the file that will replace path. A device or a pipe, such as
-// /dev/null, is written in place.
+// Create starts the file that will replace path. A device, a pipe or an open
+// descriptor, such as /dev/null or /dev/stdout, is written in place.
 func Create(path string, perm fs.FileMode) (*Output, error) {
 	out := &Output{path: path}
 	var err error
-	if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
-		out.File, err = os.OpenFile(path, os.O_WRONLY, 0)
+	if info, statErr := os.Stat(path); statErr == nil && (!info.Mode().IsRegular() || namesDescriptor(path)) {
+		out.File, err = os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, 0)
 	} else if out.File = createUnnamed(path, perm); out.File != nil {
 		out.unnamed = true
 	} else {
@@ -43,6 +44,14 @@ func Create(path string, perm fs.FileMode) (*Output, error) {
 		return nil, Cause(err)
 	}
 	return out, nil
+}
+
+// namesDescriptor reports whether path is a link to a file that some process
+// has open. Replacing the link would not reach the file.
+func namesDescriptor(path string) bool {
+	path = filepath.Clean(path)
+	return path == "/dev/stdout" || path == "/dev/stderr" ||
+		strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/")
 }
 
 // Commit closes the file and gives it its name.
