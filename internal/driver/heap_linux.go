@@ -14,7 +14,6 @@
 package driver
 
 import (
-	"runtime"
 	"syscall"
 	"unsafe"
 )
@@ -32,16 +31,33 @@ func prepareHeap(sourceSize int64) {
 		go adviseStack[[96 << 20]byte](start, done, nil)
 	}
 	<-done
+	skipCachedPages(start)
+}
+
+// skipCachedPages likewise uses up the pages below start that the allocator had set aside.
+func skipCachedPages(start uintptr) {
+	const justLarge = 33 << 10 // the least that is not cleared when allocated
+	for range hugePage / justLarge {
+		if allocate(justLarge) >= start {
+			return
+		}
+	}
 }
 
 // skipToHugePage uses up, without touching it, the rest of the huge page that
 // the runtime has already begun to fill with small ones. It returns the next.
 func skipToHugePage() uintptr {
 	const probeSize = 128 << 10 // too large for the allocator's caches, so it comes from the end of the heap
-	probe := make([]byte, probeSize+1)
-	end := uintptr(unsafe.Pointer(&probe[probeSize]))
-	runtime.KeepAlive(make([]byte, -end%hugePage))
+	end := allocate(probeSize) + probeSize
+	allocate(-end % hugePage)
 	return end + -end%hugePage
+}
+
+// allocate returns the address of a new block of the heap.
+//
+//go:noinline
+func allocate(size uintptr) uintptr {
+	return uintptr(unsafe.Pointer(unsafe.SliceData(make([]byte, size))))
 }
 
 // adviseStack has room in its frame for the argument of a call that it never makes.
