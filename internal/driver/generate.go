@@ -30,7 +30,7 @@ func (b *build) chooseBackEnd() error {
 		Code: compile.CodeOptions{
 			FunctionSections:  b.on(keyFunctionSections),
 			DataSections:      b.on(keyDataSections),
-			NoUnwindTables:    b.off(keyUnwindTables) && !b.on(keyExceptions),
+			NoUnwindTables:    b.off(keyUnwindTables) && !b.on(keyPlainUnwindTables) && !b.on(keyExceptions),
 			PositionDependent: picLevel == 0,
 			NoRedZone:         b.off(keyRedZone),
 			NoPLT:             b.off(keyPLT),

@@ -87,7 +87,7 @@ func (b *build) linkerArgs(inputs, support []string) ([]string, error) {
 			args = append(args, strings.Split(given.value, ",")...)
 		case "-Xlinker":
 			args = append(args, given.value)
-		case "-l", "-s":
+		case "-l", "-s", "-T":
 			args = append(args, given.String())
 		default:
 			args = append(args, given.name, given.value)

@@ -6,47 +6,46 @@ package driver
 // does. Each is accepted with and without "no-".
 const tuningFlags = `
 aggressive-loop-optimizations align-functions align-functions= align-jumps align-jumps= align-labels align-labels=
-align-loops align-loops= allocation-dce allow-store-data-races auto-inc-dec bit-tests
-branch-count-reg branch-probabilities caller-saves canonical-system-headers code-hoisting combine-stack-adjustments
-compare-elim conserve-stack cprop-registers crossjumping cse-follow-jumps cx-fortran-rules cx-limited-range dce
+align-loops align-loops= allocation-dce allow-store-data-races auto-inc-dec bit-tests branch-count-reg
+branch-probabilities caller-saves canonical-system-headers code-hoisting combine-stack-adjustments compare-elim
+conserve-stack cprop-registers crossjumping cse-follow-jumps cx-fortran-rules cx-limited-range dce
 debug-types-section defer-pop delayed-branch delete-dead-exceptions devirtualize devirtualize-speculatively
 diagnostics-show-labels diagnostics-show-line-numbers diagnostics-show-location= diagnostics-show-option
 diagnostics-urls= dse dwarf2-cfi-asm early-inlining eliminate-unused-debug-symbols eliminate-unused-debug-types
-excess-precision= expensive-optimizations extended-identifiers fat-lto-objects finite-loops
-float-store fold-simple-inlines force-addr forward-propagate fp-contract= fp-int-builtin-inexact function-cse gcse
-gcse-after-reload gcse-las gcse-lm gcse-sm gnu-unique graphite graphite-identity guess-branch-probability
-hoist-adjacent-loads ident if-conversion if-conversion2 indirect-inlining inline-atomics inline-functions
-inline-functions-called-once inline-small-functions ipa-bit-cp ipa-cp ipa-cp-clone ipa-icf
-ipa-icf-functions ipa-icf-variables ipa-modref ipa-profile ipa-pta ipa-pure-const ipa-ra ipa-reference
-ipa-reference-addressable ipa-sra ipa-stack-alignment ipa-strict-aliasing ipa-vrp ira-algorithm= ira-hoist-pressure
-ira-loop-pressure ira-region= ira-share-save-slots ira-share-spill-slots isolate-erroneous-paths-attribute
-isolate-erroneous-paths-dereference ivopts jump-tables keep-gc-roots-live keep-static-consts lax-vector-conversions
-lifetime-dse lifetime-dse= limit-function-alignment live-range-shrinkage loop-interchange loop-nest-optimize
-loop-parallelize-all loop-unroll-and-jam lra-remat lto lto-compression-level= lto-partition= lto=
-merge-all-constants merge-constants message-length= modulo-sched modulo-sched-allow-regmoves move-loop-invariants
-move-loop-stores no-threadsafe-statics nothrow-opt openmp-simd optimize-sibling-calls optimize-strlen
-partial-inlining pch-deps pch-preprocess peel-loops peephole peephole2 predictive-commoning prefetch-loop-arrays
-printf-return-value profile-partial-training profile-reorder-functions random-seed=
-record-gcc-switches ree rename-registers reorder-blocks reorder-blocks-algorithm= reorder-blocks-and-partition
-reorder-functions rerun-cse-after-loop reschedule-modulo-scheduled-loops rtti sanitize-recover sanitize-recover=
-sched-critical-path-heuristic sched-dep-count-heuristic sched-group-heuristic sched-interblock
-sched-last-insn-heuristic sched-pressure sched-rank-heuristic sched-spec sched-spec-insn-heuristic sched-spec-load
-sched-spec-load-dangerous sched-stalled-insns sched-stalled-insns-dep sched-stalled-insns-dep= sched-stalled-insns=
-sched2-use-superblocks schedule-fusion schedule-insns schedule-insns2 section-anchors sel-sched-pipelining
-sel-sched-pipelining-outer-loops sel-sched-reschedule-pipelined selective-scheduling selective-scheduling2
-show-column shrink-wrap shrink-wrap-separate signed-bitfields simd-cost-model= split-ivs-in-unroller
-split-loops split-paths split-wide-types split-wide-types-early ssa-backprop ssa-phiopt stack-reuse= stdarg-opt
-store-merging strength-reduce strict-enums tabstop= thread-jumps toplevel-reorder tracer
-track-macro-expansion track-macro-expansion= trapping-math tree-bit-ccp tree-builtin-call-dce tree-ccp tree-ch
-tree-coalesce-vars tree-copy-prop tree-cselim tree-dce tree-dominator-opts tree-dse tree-forwprop tree-fre
-tree-loop-distribution tree-loop-if-convert tree-loop-im tree-loop-ivcanon
-tree-loop-optimize tree-loop-vectorize tree-lrs tree-parallelize-loops= tree-partial-pre tree-phiprop tree-pre
-tree-pta tree-reassoc tree-scev-cprop tree-sink tree-slp-vectorize tree-slsr tree-sra tree-switch-conversion
-tree-tail-merge tree-ter tree-vectorize tree-vrp unconstrained-commons unroll-all-loops unroll-completely-grow-size
-unroll-loops unswitch-loops unwind-tables use-linker-plugin var-tracking
-var-tracking-assignments var-tracking-assignments-toggle var-tracking-uninit variable-expansion-in-unroller
-vect-cost-model= verbose-asm version-loops-for-strides visibility-inlines-hidden vpt web whole-program
-working-directory
+excess-precision= expensive-optimizations extended-identifiers fat-lto-objects finite-loops float-store
+fold-simple-inlines force-addr forward-propagate fp-int-builtin-inexact function-cse gcse gcse-after-reload gcse-las
+gcse-lm gcse-sm gnu-unique graphite graphite-identity guess-branch-probability hoist-adjacent-loads ident
+if-conversion if-conversion2 indirect-inlining inline-atomics inline-functions inline-functions-called-once
+inline-small-functions ipa-bit-cp ipa-cp ipa-cp-clone ipa-icf ipa-icf-functions ipa-icf-variables ipa-modref
+ipa-profile ipa-pta ipa-pure-const ipa-ra ipa-reference ipa-reference-addressable ipa-sra ipa-stack-alignment
+ipa-strict-aliasing ipa-vrp ira-algorithm= ira-hoist-pressure ira-loop-pressure ira-region= ira-share-save-slots
+ira-share-spill-slots isolate-erroneous-paths-attribute isolate-erroneous-paths-dereference ivopts jump-tables
+keep-gc-roots-live keep-static-consts lax-vector-conversions lifetime-dse lifetime-dse= limit-function-alignment
+live-range-shrinkage loop-interchange loop-nest-optimize loop-parallelize-all loop-unroll-and-jam lra-remat lto
+lto-compression-level= lto-partition= lto= merge-all-constants merge-constants message-length= modulo-sched
+modulo-sched-allow-regmoves move-loop-invariants move-loop-stores no-threadsafe-statics nothrow-opt openmp-simd
+optimize-sibling-calls optimize-strlen partial-inlining pch-deps pch-preprocess peel-loops peephole peephole2
+permissive predictive-commoning prefetch-loop-arrays printf-return-value profile-partial-training
+profile-reorder-functions random-seed= record-gcc-switches ree rename-registers reorder-blocks
+reorder-blocks-algorithm= reorder-blocks-and-partition reorder-functions rerun-cse-after-loop
+reschedule-modulo-scheduled-loops rtti sanitize-recover sanitize-recover= sched-critical-path-heuristic
+sched-dep-count-heuristic sched-group-heuristic sched-interblock sched-last-insn-heuristic sched-pressure
+sched-rank-heuristic sched-spec sched-spec-insn-heuristic sched-spec-load sched-spec-load-dangerous
+sched-stalled-insns sched-stalled-insns-dep sched-stalled-insns-dep= sched-stalled-insns= sched2-use-superblocks
+schedule-fusion schedule-insns schedule-insns2 section-anchors sel-sched-pipelining sel-sched-pipelining-outer-loops
+sel-sched-reschedule-pipelined selective-scheduling selective-scheduling2 show-column shrink-wrap
+shrink-wrap-separate signed-bitfields simd-cost-model= split-ivs-in-unroller split-loops split-paths
+split-wide-types split-wide-types-early ssa-backprop ssa-phiopt stack-reuse= stdarg-opt store-merging
+strength-reduce strict-enums tabstop= thread-jumps toplevel-reorder tracer track-macro-expansion
+track-macro-expansion= trapping-math tree-bit-ccp tree-builtin-call-dce tree-ccp tree-ch tree-coalesce-vars
+tree-copy-prop tree-cselim tree-dce tree-dominator-opts tree-dse tree-forwprop tree-fre tree-loop-distribution
+tree-loop-if-convert tree-loop-im tree-loop-ivcanon tree-loop-optimize tree-loop-vectorize tree-lrs
+tree-parallelize-loops= tree-partial-pre tree-phiprop tree-pre tree-pta tree-reassoc tree-scev-cprop tree-sink
+tree-slp-vectorize tree-slsr tree-sra tree-switch-conversion tree-tail-merge tree-ter tree-vectorize tree-vrp
+unconstrained-commons unroll-all-loops unroll-completely-grow-size unroll-loops unswitch-loops use-linker-plugin
+var-tracking var-tracking-assignments var-tracking-assignments-toggle var-tracking-uninit
+variable-expansion-in-unroller vect-cost-model= verbose-asm version-loops-for-strides visibility-inlines-hidden vpt
+web whole-program working-directory
 `
 
 // gccWarnings are the names that may follow -W. Package diag has those that lucc gives.

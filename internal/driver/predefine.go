@@ -77,7 +77,7 @@ func (b *build) predefinedMacros(lang lex.Options) string {
 	m.defineIf(b.forSize, "__OPTIMIZE_SIZE__ 1")
 	m.defineIf(b.level == 0 || b.off(keyInline), "__NO_INLINE__ 1")
 	m.defineIf(b.on(keyPthread), "_REENTRANT 1")
-	m.defineIf(!b.off(keyUnwindTables), "__GCC_HAVE_DWARF2_CFI_ASM 1")
+	m.defineIf(!b.back.Code.NoUnwindTables, "__GCC_HAVE_DWARF2_CFI_ASM 1")
 
 	if code := &b.back.Code; code.ProtectBranches && code.ProtectReturns {
 		m.defineIf(true, "__CET__ 3")
@@ -90,8 +90,8 @@ func (b *build) predefinedMacros(lang lex.Options) string {
 	m.defineIf(level > 0, "__PIC__ "+strconv.Itoa(level), "__pic__ "+strconv.Itoa(level))
 	m.defineIf(executable, "__PIE__ "+strconv.Itoa(level), "__pie__ "+strconv.Itoa(level))
 
-	liberties := b.floatFlags()
-	m.defineIf(liberties == ir.FastMath, "__FAST_MATH__ 1")
+	liberties := b.floatFlags() &^ ir.Contract
+	m.defineIf(b.fastMath(), "__FAST_MATH__ 1")
 	m.either(liberties&ir.Finite != 0, "__FINITE_MATH_ONLY__ 1", "__FINITE_MATH_ONLY__ 0")
 	m.either(liberties != 0, "__GCC_IEC_559 0", "__GCC_IEC_559 2")
 	m.either(liberties != 0, "__GCC_IEC_559_COMPLEX 0", "__GCC_IEC_559_COMPLEX 2")

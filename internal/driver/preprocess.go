@@ -25,6 +25,18 @@ func (j *job) name() string {
 	return j.path
 }
 
+// unitName returns the name of the source, which a preprocessed file has in its first line marker.
+func (j *job) unitName() string {
+	if j.language == languagePreprocessed {
+		for name := range j.sink.Files.Files()[0].Names {
+			if name != j.name() {
+				return name
+			}
+		}
+	}
+	return j.name()
+}
+
 // readStandardInput makes text the input if the path is "-".
 func (j *job) readStandardInput() (err error) {
 	if j.path == "-" && j.text == nil {

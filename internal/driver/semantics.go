@@ -127,6 +127,8 @@ func (b *build) floatFlags() (flags ir.Flags) {
 			these = ir.Reciprocal
 		case "-ffinite-math-only":
 			these = ir.Finite
+		case "-ffp-contract=":
+			these, given.on = ir.Contract, given.value == "fast"
 		case "-fsigned-zeros":
 			these, given.on = ir.NoSignedZero, !given.on
 		}
@@ -137,6 +139,8 @@ func (b *build) floatFlags() (flags ir.Flags) {
 	return flags
 }
 
+func (b *build) fastMath() bool { return b.floatFlags()|ir.Contract == ir.FastMath }
+
 func (b *build) noMathErrno() bool {
-	return b.off(keyMathErrno) || b.floatFlags() == ir.FastMath && !b.on(keyMathErrno)
+	return b.off(keyMathErrno) || b.fastMath() && !b.on(keyMathErrno)
 }

@@ -99,6 +99,7 @@ const (
 	keyFunctionSections
 	keyDataSections
 	keyUnwindTables
+	keyPlainUnwindTables
 	keyStackProtector
 	keyStackClash
 	keyControlFlow
@@ -195,6 +196,7 @@ var options = [...]option{
 	{keySystemDir, either, "-isystem", "DIR", "Look in DIR for system headers, which draw no warnings"},
 	{keyAfterDir, either, "-idirafter", "DIR", "Look in DIR last"},
 	{keyNoStdInc, flag, "-nostdinc", "", "Look in no directory by default"},
+	{keyInert, flag, "-nostdinc++", "", "No effect on C"},
 	{keySysroot, separate, "--sysroot", "DIR", "Find the C library's headers and files under DIR"},
 	{keyHeaderRoot, either, "-isysroot", "DIR", "As --sysroot, for headers only"},
 	{keyNoMarkers, flag, "-P", "", "With -E, write no line markers"},
@@ -254,12 +256,14 @@ var options = [...]option{
 	{keyFloat, toggle, "-freciprocal-math", "", "Allow multiplying by a reciprocal instead of dividing"},
 	{keyFloat, toggle, "-fsigned-zeros", "", "Keep the sign of zero (the default)"},
 	{keyFloat, toggle, "-ffinite-math-only", "", "Assume that no value is infinite or NaN"},
+	{keyFloat, joined, "-ffp-contract=", "off|on|fast", "With fast, let a product fuse with a sum; the default is off"},
 	{keyMathErrno, toggle, "-fmath-errno", "", "Let mathematical functions set errno (the default)"},
 	{keyRoundingMath, toggle, "-frounding-math", "", "Assume that the rounding mode may change"},
 	{keyOmitFramePointer, toggle, "-fomit-frame-pointer", "", "Use the frame pointer as an ordinary register"},
 	{keyFunctionSections, toggle, "-ffunction-sections", "", "Give each function its own section"},
 	{keyDataSections, toggle, "-fdata-sections", "", "Give each variable its own section"},
 	{keyUnwindTables, toggle, "-fasynchronous-unwind-tables", "", "Describe every frame for unwinders (the default)"},
+	{keyPlainUnwindTables, toggle, "-funwind-tables", "", "Do so even with -fno-asynchronous-unwind-tables"},
 	{keyStackProtector, toggle, "-fstack-protector", "", "Guard frames that hold character arrays"},
 	{keyStackProtector, flag, "-fstack-protector-strong", "", "Guard frames that hold arrays or whose addresses are taken"},
 	{keyStackProtector, flag, "-fstack-protector-all", "", "Guard every frame"},
@@ -292,6 +296,7 @@ var options = [...]option{
 	{keyPIE, flag, "-pie", "", "Make a position-independent executable (the default)"},
 	{keyPIE, flag, "-no-pie", "", "Make an executable for a fixed address"},
 	{keyExportAll, flag, "-rdynamic", "", "Export all symbols to shared libraries"},
+	{keyExportAll, flag, "-export-dynamic", "", "Same as -rdynamic"},
 	{keyPthread, flag, "-pthread", "", "Define _REENTRANT and link with threads"},
 	{keyOmit, flag, "-nostartfiles", "", "Leave out the start files"},
 	{keyOmit, flag, "-nodefaultlibs", "", "Leave out the C library and lucc's support code"},
@@ -299,6 +304,7 @@ var options = [...]option{
 	{keyOmit, flag, "-nostdlib", "", "Leave out all of these"},
 	{keyInert, flag, "-static-libgcc", "", "No effect: support code is always linked statically"},
 	{keyInert, flag, "-shared-libgcc", "", "No effect, likewise"},
+	{keyInert, flag, "-static-libstdc++", "", "No effect on C"},
 	{keyLinker, joined, "-fuse-ld=", "NAME", "Run ld.NAME, or the linker at a path, instead of lucc's own"},
 
 	{form: heading, help: "lucc itself"},

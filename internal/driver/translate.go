@@ -115,9 +115,9 @@ func (j *job) lower(unit *cc.Unit) (err error) {
 	options := j.back
 	done := j.times.measure("declare")
 	if j.stage == intermediate {
-		m, err = unit.Lower(j.name())
+		m, err = unit.Lower(j.unitName())
 	} else {
-		m, options.NewLoader, err = unit.Declare(j.name())
+		m, options.NewLoader, err = unit.Declare(j.unitName())
 	}
 	switch done(); {
 	case errors.Is(err, cc.ErrReported):

@@ -8,6 +8,7 @@ package pp
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -53,6 +54,7 @@ type Dependency struct {
 type includer struct {
 	loader       source.Loader
 	headers      map[string]*header // by path; nil if there is no such file
+	missingDirs  map[string]bool
 	onlyOnce     map[source.Identity]bool
 	open         []openFile
 	inPreamble   bool
@@ -68,6 +70,7 @@ func (p *Preprocessor) file() *openFile { return &p.open[len(p.open)-1] }
 // start opens the main file, and over it the predefined macros.
 func (p *Preprocessor) start() {
 	p.headers = make(map[string]*header, 128)
+	p.missingDirs = map[string]bool{}
 	main := &header{path: p.config.Path, raw: p.config.Text, embedded: p.config.Text != nil}
 	var err error
 	if !main.embedded {
@@ -171,13 +174,32 @@ func (p *Preprocessor) search(name string, angled bool, from int, pos source.Pos
 		case dir.FS != nil:
 			h = p.loadEmbedded(dir, name)
 		default:
-			h = p.load(strings.TrimSuffix(dir.Path, "/")+"/"+name, pos)
+			h = p.loadFrom(dir, name, pos)
 		}
 		if h != nil {
 			return found{h, i + 1, current.system || p.config.Dirs[i].System}
 		}
 	}
 	return found{}
+}
+
+// loadFrom is load for a name under dir. Most directories lack bits/ and sys/
+// altogether, which one probe settles for all the headers in them.
+func (p *Preprocessor) loadFrom(dir *Dir, name string, pos source.Pos) *header {
+	path := strings.TrimSuffix(dir.Path, "/") + "/" + name
+	if slash := strings.IndexByte(name, '/'); slash >= 0 {
+		subdirectory := path[:len(path)-len(name)+slash]
+		missing, known := p.missingDirs[subdirectory]
+		if !known {
+			_, err := os.Stat(subdirectory)
+			missing = errors.Is(err, fs.ErrNotExist)
+			p.missingDirs[subdirectory] = missing
+		}
+		if missing {
+			return nil
+		}
+	}
+	return p.load(path, pos)
 }
 
 // load returns the file at path, or nil.
@@ -189,7 +211,7 @@ func (p *Preprocessor) load(path string, pos source.Pos) *header {
 	switch raw, identity, err := p.loader.Read(path); {
 	case err == nil:
 		h = &header{path: path, raw: raw, identity: identity}
-	case err != syscall.ENOENT && err != syscall.ENOTDIR && err != syscall.EISDIR && !errors.Is(err, fs.ErrNotExist):
+	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, syscall.EISDIR):
 		p.fatalf(pos, "%s: %s", path, describe(err))
 	}
 	p.headers[path] = h
