@@ -23,7 +23,7 @@ ira-share-spill-slots isolate-erroneous-paths-attribute isolate-erroneous-paths-
 keep-gc-roots-live keep-static-consts lax-vector-conversions lifetime-dse lifetime-dse= limit-function-alignment
 live-range-shrinkage loop-interchange loop-nest-optimize loop-parallelize-all loop-unroll-and-jam lra-remat lto
 lto-compression-level= lto-partition= lto= merge-all-constants merge-constants message-length= modulo-sched
-modulo-sched-allow-regmoves move-loop-invariants move-loop-stores no-threadsafe-statics nothrow-opt openmp-simd
+modulo-sched-allow-regmoves move-loop-invariants move-loop-stores threadsafe-statics nothrow-opt openmp-simd
 optimize-sibling-calls optimize-strlen partial-inlining pch-deps pch-preprocess peel-loops peephole peephole2
 permissive predictive-commoning prefetch-loop-arrays printf-return-value profile-partial-training
 profile-reorder-functions random-seed= record-gcc-switches ree rename-registers reorder-blocks
@@ -34,7 +34,7 @@ sched-rank-heuristic sched-spec sched-spec-insn-heuristic sched-spec-load sched-
 sched-stalled-insns sched-stalled-insns-dep sched-stalled-insns-dep= sched-stalled-insns= sched2-use-superblocks
 schedule-fusion schedule-insns schedule-insns2 section-anchors sel-sched-pipelining sel-sched-pipelining-outer-loops
 sel-sched-reschedule-pipelined selective-scheduling selective-scheduling2 show-column shrink-wrap
-shrink-wrap-separate signed-bitfields simd-cost-model= split-ivs-in-unroller split-loops split-paths
+shrink-wrap-separate simd-cost-model= split-ivs-in-unroller split-loops split-paths
 split-wide-types split-wide-types-early ssa-backprop ssa-phiopt stack-reuse= stdarg-opt store-merging
 strength-reduce strict-enums tabstop= thread-jumps toplevel-reorder tracer track-macro-expansion
 track-macro-expansion= trapping-math tree-bit-ccp tree-builtin-call-dce tree-ccp tree-ch tree-coalesce-vars
