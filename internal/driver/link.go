@@ -3,7 +3,6 @@
 package driver
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,7 +12,6 @@ import (
 	"strings"
 
 	"lucc/internal/link"
-	"lucc/internal/link/ar"
 	"lucc/internal/machine/psabi"
 	"lucc/internal/runtime"
 	"lucc/internal/target/amd64/predef"
@@ -152,12 +150,16 @@ func standaloneLinker(args []string) error {
 }
 
 func runLinker(args []string, objects []link.Object, root string) error {
+	compileMember := compileSupport
+	if slices.Contains(args, "-static") {
+		compileMember = compileSupportOnce
+	}
 	diagnostics, ok := link.Link(&link.Job{
 		Args:        args,
 		Objects:     objects,
 		Targets:     []psabi.Target{reloc.Target{}},
 		LibraryDirs: append([]string{root + "/usr/local/lib/" + predef.Triple, root + "/usr/local/lib"}, systemLibraryDirs(root)...),
-		Runtime:     supportLibrary(),
+		Runtime:     runtime.Library{Compile: compileMember},
 		Version:     "lucc-" + Version,
 		KeepMapped:  true,
 		Stdout:      os.Stdout,
@@ -174,35 +176,6 @@ func runLinker(args []string, objects []link.Object, root string) error {
 		return errReported
 	}
 	return nil
-}
-
-// supportLibrary returns lucc's runtime, whose members this same program compiles.
-func supportLibrary() runtime.Library {
-	return runtime.Library{Compile: func(name string, text []byte) ([]byte, error) {
-		b, err := newBuild(strings.Fields(runtime.Flags + " -w -nostdinc"))
-		if err != nil {
-			return nil, err
-		}
-		j := &job{build: b, path: name, language: languageC, text: text}
-		if j.run(); j.failed {
-			return nil, errors.New(strings.TrimSpace(j.messages.String()))
-		}
-		return j.result, nil
-	}}
-}
-
-// supportArchive returns the whole runtime as an archive.
-func supportArchive() ([]byte, error) {
-	library := supportLibrary()
-	var members []ar.Member
-	for _, name := range library.Members() {
-		data, err := library.Object(name)
-		if err != nil {
-			return nil, err
-		}
-		members = append(members, ar.Member{Name: withSuffix(name, ".o"), Data: data})
-	}
-	return ar.Build(members)
 }
 
 // linkElsewhere runs another linker, which needs everything on disk.

@@ -4,15 +4,10 @@
 package driver
 
 import (
-	"fmt"
-	"hash/fnv"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"lucc/internal/runtime"
 	"lucc/internal/target/amd64/predef"
 )
 
@@ -100,74 +95,6 @@ func (b *build) programName(name string) (string, error) {
 	}
 	path := filepath.Join(dir, "bin-"+hashOf(self), link) // one build may be installed in several places
 	return path, linkTo(self, path)
-}
-
-func hashOf(text string) string {
-	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(text))
-	return fmt.Sprintf("%016x", hash.Sum64())
-}
-
-// buildHash tells builds of lucc apart. The start of a Go executable holds a digest of all of it.
-func buildHash() string {
-	start := make([]byte, 32<<10)
-	self, _ := os.Executable()
-	if f, err := os.Open(self); err == nil {
-		_, _ = io.ReadFull(f, start)
-		_ = f.Close()
-	}
-	return hashOf(string(start))
-}
-
-// cacheDir returns a directory that belongs to this user and this build of lucc.
-// If the user has no cache, it is a new temporary one.
-func cacheDir() (string, error) {
-	if root, err := os.UserCacheDir(); err == nil {
-		if dir := filepath.Join(root, "lucc", buildHash()); os.MkdirAll(dir, 0o777) == nil {
-			return dir, nil
-		}
-	}
-	return os.MkdirTemp("", "lucc")
-}
-
-// cachedFile returns the path of a file in the cache, making it if need be.
-func cachedFile(name string, content func() ([]byte, error)) (string, error) {
-	dir, err := cacheDir()
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(dir, name)
-	if exists(path) {
-		return path, nil
-	}
-	data, err := content()
-	if err != nil {
-		return "", err
-	}
-	return path, writeOutput(path, data)
-}
-
-// cachedHeaders returns a directory that holds lucc's own headers, for -nostdinc -isystem.
-func cachedHeaders() (string, error) {
-	dir, err := cacheDir()
-	if err != nil {
-		return "", err
-	}
-	dir = filepath.Join(dir, "include")
-	return dir, fs.WalkDir(runtime.Headers{}, ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(dir, name)
-		if err != nil || exists(path) {
-			return err
-		}
-		if entry.IsDir() {
-			return os.MkdirAll(path, 0o777)
-		}
-		text, err := fs.ReadFile(runtime.Headers{}, name)
-		if err != nil {
-			return err
-		}
-		return writeOutput(path, text)
-	})
 }
 
 func versionDetails() string {
