@@ -132,6 +132,10 @@ func (l *lowerer) truth(e ast.Expr, sense bool) ir.Value {
 	switch {
 	case n.Op == ast.Not:
 		return l.truth(n.X, !sense)
+	case n.Op == ast.BuiltinCall && n.Builtin() == ast.BuiltinIsInfSign && sense:
+		unsigned := *n
+		unsigned.Aux = uint16(ast.BuiltinIsInf)
+		return l.isNonzero(number{re: l.builtin(&unsigned).value}, true)
 	case n.Op.IsComparison():
 		t := l.u.TypeOf(n.X)
 		x, y := l.number(n.X), l.number(n.Y)
@@ -155,6 +159,9 @@ func (l *lowerer) isNonzero(x number, sense bool) ir.Value {
 	}
 	if c, ok := l.f.Const(x.re); ok {
 		return l.f.Bool((c != 0) == sense)
+	}
+	if l.f.Op(x.re) == ir.ZExt && sense && l.f.Type(l.f.Arg(x.re, 0)) == ir.Bool {
+		return l.f.Arg(x.re, 0)
 	}
 	return l.b.Compare(choose(sense, ir.Ne, ir.Eq), x.re, l.f.Int(t, 0))
 }

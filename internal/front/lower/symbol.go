@@ -213,6 +213,7 @@ func (p *Program) newSymbol(d ast.Decl, name string, linkage ir.Linkage, defined
 	if !defined {
 		sym.Attrs &^= ir.Used | ir.Retained | ir.Constructor | ir.Destructor
 	}
+	sym.CallError, sym.CallWarning = attrs.Error, attrs.Warning
 	sym.InitPriority, sym.FiniPriority = attrs.ConstructorPriority, attrs.DestructorPriority
 	if n.Kind == ast.DeclVar {
 		p.describeVariable(sym, d, defined)
