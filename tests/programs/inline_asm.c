@@ -15,7 +15,15 @@ zero:
 	return x - 100;
 }
 
+// The argument must become an immediate even without optimization.
+static inline __attribute__((always_inline)) int rotated(int x, int count) {
+	__asm__("roll %1, %0" : "+r"(x) : "i"(count) : "cc");
+	return x;
+}
+
 int main(void) {
+	CHECK(rotated(HIDE(3), 4) == 48);
+
 	unsigned long low, high;
 	__asm__("mulq %3" : "=a"(low), "=d"(high) : "0"(1ul << 63), "rm"(HIDE(6ul)) : "cc");
 	CHECK(low == 0 && high == 3);

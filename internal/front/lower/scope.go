@@ -171,13 +171,16 @@ func (l *lowerer) initializeScalar(d ast.Decl, v ir.Value) {
 	n := l.u.Decl(d)
 	fixed := !n.Is(ast.Assigned|ast.AddressTaken) && !n.Type.Is(ast.Volatile|ast.Atomic) && l.u.Kind(n.Type) != ast.KindVector
 	dominates := !l.scope.hasLabel || l.b.Block == ir.Entry
-	if slot := &l.locals[n.Index]; l.optimize && fixed && dominates && slot.value == 0 && !l.definition.CallsReturnsTwice {
-		*slot = local{value: v, bound: true}
-		return
+	// Code that is always inlined counts on its constant arguments to fold, at every level.
+	binds := fixed && dominates && !l.definition.CallsReturnsTwice && (l.optimize || l.f.Sym.Has(ir.AlwaysInline))
+	if !binds || !l.optimize && !l.u.Decl(l.decl).Is(ast.Artificial) { // a debugger reads the slot
+		to := l.variable(d)
+		to.typ = to.typ.Without(ast.Atomic)
+		l.store(to, v)
 	}
-	to := l.variable(d)
-	to.typ = to.typ.Without(ast.Atomic)
-	l.store(to, v)
+	if binds {
+		l.locals[n.Index] = local{value: v, bound: true}
+	}
 }
 
 // variable returns the place of an automatic variable.
