@@ -188,7 +188,8 @@ func (a *Aliases) kind(object ir.Value) objectKind {
 
 // IsPrivate reports whether an object is reached only through pointers whose Object it is.
 func (a *Aliases) IsPrivate(object ir.Value) bool {
-	if a.kind(object) != ownObject {
+	// Where setjmp returns again, it seems to have written what the function wrote since.
+	if a.kind(object) != ownObject || a.f.Has(ir.CallsSetjmp) {
 		return false
 	}
 	if !a.haveEscapes {

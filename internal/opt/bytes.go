@@ -92,6 +92,12 @@ func (e *editor) asLanes(vector ir.Value, t ir.Type) ir.Value {
 func (e *editor) extract(whole ir.Value, offset int64, t ir.Type) ir.Value {
 	f := e.Func
 	switch from := f.Type(whole); {
+	case f.Op(whole) == ir.WideConst:
+		low, high := f.WideBits(whole)
+		if offset >= 8 {
+			low, high, offset = high, 0, offset-8
+		}
+		return f.Wide(t, low>>(8*offset)|high<<(64-8*offset), high>>(8*offset))
 	case from.Size() == t.Size():
 		return e.reinterpret(whole, t)
 	case f.Op(whole) == ir.Poison:
@@ -136,16 +142,13 @@ func repeatedByte(f *ir.Func, t ir.Type, b int64) ir.Value {
 	return f.Wide(t, word, word)
 }
 
-// spread returns the value of type t whose bytes are all b. Unless b is a
-// constant, t is a vector or has up to 8 bytes.
+// spread returns the value of type t whose bytes are all b. It has up to 8 bytes, or 16 if b is a constant.
 func (e *editor) spread(b ir.Value, t ir.Type) ir.Value {
 	f := e.Func
 	c, isConst := f.Const(b)
 	switch {
-	case isConst && t.Size() <= 16:
+	case isConst:
 		return repeatedByte(f, t, c)
-	case t.IsVector():
-		return e.reinterpret(e.convert(ir.Splat, ir.VectorOf(ir.I8, int(t.Size())), b), t)
 	case t == ir.I8:
 		return b
 	}

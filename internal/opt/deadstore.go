@@ -113,20 +113,35 @@ func (d *storeSweeper) meetSuccessors(b ir.Block) {
 		if i == 0 {
 			d.dead = append(d.dead, theirs...)
 		} else {
-			d.dead = slices.DeleteFunc(d.dead, func(loc analysis.Location) bool { return !isAmong(loc, theirs) })
+			d.intersect(theirs)
 		}
 	}
 }
 
-// isAmong reports whether one of the dead locations covers loc. The reads since
-// were judged by that one's tag, so loc must have the same.
-func isAmong(loc analysis.Location, dead []analysis.Location) bool {
-	for i := range dead {
-		if dead[i].Covers(loc) && (dead[i].Tag == 0 || dead[i].Tag == loc.Tag) {
-			return true
+func (d *storeSweeper) intersect(theirs []analysis.Location) {
+	kept := d.dead[:0]
+	for _, ours := range d.dead {
+		for _, other := range theirs {
+			if includes(other, ours) {
+				other = ours
+			}
+			if includes(ours, other) {
+				kept = append(kept, other)
+				break
+			}
 		}
 	}
-	return false
+	d.dead = kept
+}
+
+// includes reports whether loc is dead because another location is. The reads
+// since were judged by that one's tag, so loc must have the same.
+func includes(dead, loc analysis.Location) bool {
+	return dead.Covers(loc) && (dead.Tag == 0 || dead.Tag == loc.Tag)
+}
+
+func isAmong(loc analysis.Location, dead []analysis.Location) bool {
+	return slices.ContainsFunc(dead, func(outer analysis.Location) bool { return includes(outer, loc) })
 }
 
 func (d *storeSweeper) step(v ir.Value) {

@@ -65,7 +65,8 @@ func expandBulk(f *ir.Func, s *Scratch, v ir.Value) {
 		return
 	}
 	var storage [2*maxBulkParts + 2]bulkPart
-	parts, limit := divideBulk(storage[:0], size, s.Target.VectorSize(f.Features) >= 16), maxBulkParts
+	useVectors := s.Target.VectorSize(f.Features) >= 16 && (op != ir.Fill || f.Op(source) == ir.Const)
+	parts, limit := divideBulk(storage[:0], size, useVectors), maxBulkParts
 	if op == ir.Move || f.Has(ir.OptimizeSize) {
 		limit /= 2
 	}

@@ -53,6 +53,12 @@ func accessed(f *ir.Func, access ir.Value) ir.Value {
 	return access
 }
 
+// canForward reports whether taking a part of a value beats loading it. For a vector in a register it does not.
+func canForward(f *ir.Func, whole ir.Value, offset int64, t ir.Type) bool {
+	from := f.Type(whole)
+	return canExtract(from, offset, t) && (!from.IsVector() || t.IsVector() || f.Op(whole) == ir.WideConst)
+}
+
 func (w *walk) visitLoad(v ir.Value) ir.Value {
 	f := w.f
 	w.foldOffset(v)
@@ -68,7 +74,7 @@ func (w *walk) visitLoad(v ir.Value) ir.Value {
 		}
 	}
 	earlier, head := w.earlierAccess(v)
-	if earlier != 0 && canExtract(f.AccessType(earlier), 0, t) &&
+	if earlier != 0 && canForward(f, accessed(f, earlier), 0, t) &&
 		(readOnly || w.memory.Unchanged(loc, w.memory.After(earlier), w.memory.Before(v))) &&
 		w.explain("redundant-load", f, v, "this value is already in a register, so it is not loaded again") {
 		return w.replace(v, w.editor(v).extract(accessed(f, earlier), 0, t))
@@ -95,7 +101,7 @@ func (w *walk) loadFromWrite(v ir.Value, loc analysis.Location) ir.Value {
 	case ir.Store:
 		stored := w.location(write)
 		offset := loc.Offset - stored.Offset
-		if f.Flags(write).IsPlain() && stored.Covers(loc) && canExtract(f.AccessType(write), offset, t) && w.Allow("load-from-store", f, v) {
+		if f.Flags(write).IsPlain() && stored.Covers(loc) && canForward(f, f.Arg(write, 1), offset, t) && w.Allow("load-from-store", f, v) {
 			return w.editor(v).extract(f.Arg(write, 1), offset, t)
 		}
 	case ir.Fill:

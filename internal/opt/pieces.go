@@ -150,10 +150,10 @@ func (p *promoter) fitsPieces() bool {
 	}
 	for i := range p.accesses {
 		if use := &p.accesses[i]; use.isBulk() {
-			variableFill := use.op == ir.Fill && p.f.Op(p.f.Arg(use.inst, 1)) != ir.Const
+			isConstant := p.f.Op(p.f.Arg(use.inst, 1)) == ir.Const
 			p.eachPart(use, func(offset int64, t ir.Type) {
 				check(offset, t)
-				fits = fits && (!variableFill || t.Size() <= 8)
+				fits = fits && (use.op != ir.Fill || t.Size() <= 8 || isConstant && t.Size() <= 16)
 			})
 		}
 	}

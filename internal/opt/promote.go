@@ -15,6 +15,8 @@
 package opt
 
 import (
+	"slices"
+
 	"lucc/internal/dense"
 	"lucc/ir"
 )
@@ -206,7 +208,7 @@ func (p *promoter) promote(slot int) {
 			p.accesses = dense.Append(p.accesses, *use)
 		}
 	}
-	if !p.cutPieces() || !p.Gate.Allow("promote", f.Slots[slot].Loc.Pos) {
+	if f.Has(ir.CallsSetjmp) && isReassigned(p.accesses) || !p.cutPieces() || !p.Gate.Allow("promote", f.Slots[slot].Loc.Pos) {
 		return
 	}
 	if p.Gate.Recording() && len(p.pieces) > 1 {
@@ -220,6 +222,13 @@ func (p *promoter) promote(slot int) {
 	for i := range p.pieces {
 		p.connect(&p.pieces[i])
 	}
+}
+
+// isReassigned reports whether a slot is written more than once. Programs
+// expect such a variable to survive a longjmp, although C does not promise it.
+func isReassigned(uses []slotUse) bool {
+	first := slices.IndexFunc(uses, func(use slotUse) bool { return use.writes })
+	return slices.ContainsFunc(uses[first+1:], func(use slotUse) bool { return use.writes })
 }
 
 // rewrite replaces one use of the slot by reads and writes of its pieces.

@@ -69,4 +69,3 @@ func (p *Program) Function(sym *ir.Symbol) *Function {
 	}
 	return nil
 }
-

@@ -712,7 +712,14 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 		arg1 := f.Arg(v, 1)
 		return m.ruleFloatCompare(v, arg0, arg1) ||
 			m.ruleFloatCompare(v, arg1, arg0)
-	case ir.FLt, ir.FLe:
+	case ir.FLt:
+		arg0 := f.Arg(v, 0)
+		op0 := f.Op(arg0)
+		arg1 := f.Arg(v, 1)
+		op1 := f.Op(arg1)
+		return op0 == ir.FAbs && op1 == ir.Const && m.ruleFabsNegative(v, arg0, arg1) ||
+			m.ruleFloatCompare(v, arg0, arg1)
+	case ir.FLe:
 		arg0 := f.Arg(v, 0)
 		arg1 := f.Arg(v, 1)
 		return m.ruleFloatCompare(v, arg0, arg1)
@@ -4021,6 +4028,16 @@ func (m *Rewriter) ruleFabsOfSign(v, v1 ir.Value) bool {
 	x := f.Arg(v1, 0)
 	if m.allow("fabs-of-sign", v) {
 		m.replace(v, m.unary(ir.FAbs, 0, x))
+		return true
+	}
+	return false
+}
+
+func (m *Rewriter) ruleFabsNegative(v, v1, v2 ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	if f.IsConst(v2, 0) && m.allow("fabs-negative", v) {
+		m.replace(v, f.Int(t, 0))
 		return true
 	}
 	return false
