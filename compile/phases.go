@@ -17,6 +17,12 @@ import (
 )
 
 func (c *compilation) optimize() {
+	c.bottomUp()
+	c.explore(ipo.IsRoot, (*worker).finish)
+}
+
+// bottomUp runs the first two phases.
+func (c *compilation) bottomUp() {
 	c.explore(ipo.IsRoot, (*worker).prepare)
 
 	var stages [][]*ipo.Group
@@ -41,7 +47,6 @@ func (c *compilation) optimize() {
 			c.program.FindOnlyCalls()
 		}
 	})
-	c.explore(ipo.IsRoot, (*worker).finish)
 }
 
 func (c *compilation) inlineStage(groups []*ipo.Group) {
