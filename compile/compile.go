@@ -49,6 +49,7 @@ type unit struct {
 	code       asm.Piece
 	references []*ir.Symbol // of its body or, once it has that, its code
 	errors     ErrorList
+	warnings   []*Error
 	failure    *InternalError
 	dump       []byte
 }
@@ -107,6 +108,7 @@ func (c *compilation) result() (*Result, error) {
 			result.Remarks = append(result.Remarks, Remark{Function: u.Sym.Name, Remark: remark})
 		}
 		result.Dump = append(result.Dump, u.dump...)
+		result.Warnings = append(result.Warnings, u.warnings...)
 		errors = append(errors, u.errors...)
 	}
 	if len(errors) > 0 {

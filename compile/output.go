@@ -5,6 +5,7 @@ package compile
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"lucc/internal/asm"
@@ -47,6 +48,7 @@ func newOutput(options *Options) *back.Unit {
 
 // generate runs the back end, which may add calls of library functions to f.
 func (w *worker) generate(u *unit, f *ir.Func) {
+	w.reportForbiddenCalls(u, f)
 	w.pass = backEnd
 	start := w.clock()
 	code, err := w.generator.Function(w.module, f)
@@ -55,6 +57,26 @@ func (w *worker) generate(u *unit, f *ir.Func) {
 		w.report(failure.Pos, failure.Message)
 	}
 	u.code, u.references = code, slices.Collect(f.Symbols())
+}
+
+// reportForbiddenCalls reports the remaining calls of functions with an error or warning attribute.
+func (w *worker) reportForbiddenCalls(u *unit, f *ir.Func) {
+	found := false
+	for sym := range f.Symbols() {
+		found = found || sym.CallError != "" || sym.CallWarning != ""
+	}
+	for v := ir.Value(1); found && int(v) < f.NumValues(); v++ {
+		if f.Op(v) != ir.Call || f.Callee(v) == nil {
+			continue
+		}
+		const format = "call to '%s' declared with attribute %s: %s"
+		switch callee, pos := f.Callee(v), f.Loc(v).Pos; {
+		case callee.CallError != "":
+			w.report(pos, fmt.Sprintf(format, callee.Name, "error", callee.CallError))
+		case callee.CallWarning != "":
+			u.warnings = append(u.warnings, &Error{pos, fmt.Sprintf(format, callee.Name, "warning", callee.CallWarning)})
+		}
+	}
 }
 
 // pieces returns the parts of the object in order.

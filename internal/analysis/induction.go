@@ -112,6 +112,24 @@ func (c *Cycle) stride(v ir.Value, promise ir.Flags, depth int) (int64, bool) {
 	return t.Wrap(x), ok && (promise == 0 || t.Wrap(x) == x)
 }
 
+// EmitFirst adds code that computes v as it is in the first iteration. v must have a stride.
+func (c *Cycle) EmitFirst(at *ir.Builder, v ir.Value) ir.Value {
+	f := c.f
+	switch op := f.Op(v); {
+	case c.IsInvariant(v):
+		return v
+	case op == ir.Phi:
+		return f.Arg(v, c.Entry)
+	case op.IsConversion():
+		if op == ir.ZExt && f.NoUnsignedWrap(v) {
+			op = ir.SExt // as its stride assumes, even in an iteration that does not compute it
+		}
+		return at.Convert(op, f.Type(v), c.EmitFirst(at, f.Arg(v, 0)))
+	default:
+		return at.Binary(op, 0, c.EmitFirst(at, f.Arg(v, 0)), c.EmitFirst(at, f.Arg(v, 1)))
+	}
+}
+
 // ExtensionPromise returns the flag that lets an SExt or ZExt move inside the arithmetic that feeds it.
 func ExtensionPromise(f *ir.Func, extension ir.Value) ir.Flags {
 	if f.Op(extension) == ir.SExt || f.NoUnsignedWrap(extension) {

@@ -140,7 +140,7 @@ func (t *threader) isWorthwhile(th *thread) bool {
 	for i, b := range th.blocks[:th.length] {
 		if l := t.loops.Of(b); t.loops.IsHeader(b) && (t.loops.Contains(l, target) || t.branchesWithin(th, i, l)) {
 			isStateMachine := f.Op(f.Last(test)) == ir.Switch && len(f.Succs(test)) <= maxStates
-			if !isStateMachine || !t.loops.Contains(l, th.edges[i].Block) || f.Has(ir.OptimizeSize) {
+			if !isStateMachine || f.Has(ir.OptimizeSize) {
 				return false
 			}
 			limit = maxStateSize

@@ -121,15 +121,17 @@ const maxConstantZeros = 256
 
 // MarkConstants makes read-only the static variables that the survey saw nothing write.
 func (p *Program) MarkConstants() {
+	marked := map[*ir.Symbol]bool{}
 	for _, fn := range p.Live {
 		for sym := range fn.Body.Symbols() {
-			if !p.isNeverWritten(sym) || sym.Has(ir.ReadOnly) || !fn.Gate.Allow("constant-static", sym.Pos) {
-				continue
+			if !sym.Has(ir.ReadOnly) && p.isNeverWritten(sym) && fn.Gate.Allow("constant-static", sym.Pos) {
+				sym.Attrs |= ir.ReadOnly
+				marked[sym] = true
+				if fn.Gate.Recording() {
+					fn.Gate.Describe("'%s' is never written, so it is a constant", sym.Name)
+				}
 			}
-			sym.Attrs |= ir.ReadOnly
-			if fn.Gate.Recording() {
-				fn.Gate.Describe("'%s' is never written, so it is a constant", sym.Name)
-			}
+			fn.Changed = fn.Changed || sym.Has(ir.ReadOnly) && marked[sym]
 		}
 	}
 }

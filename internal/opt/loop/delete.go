@@ -77,7 +77,7 @@ func (s *Scratch) emitLast(c *analysis.Cycle, at *ir.Builder, phi, n ir.Value) i
 	f := s.f
 	increment, _ := s.increment(c, phi)
 	t := f.Type(increment)
-	sum := at.Binary(ir.Mul, 0, at.Resize(ir.ZExt, t, n), s.emitFirst(c, at, increment))
+	sum := at.Binary(ir.Mul, 0, at.Resize(ir.ZExt, t, n), c.EmitFirst(at, increment))
 	if stride, _ := c.Stride(increment); stride != 0 {
 		// Halving whichever of n and n-1 is even keeps the product from losing its top bit.
 		one := f.Int(ir.I64, 1)

@@ -85,7 +85,7 @@ func (s *Scratch) replaceStore(c *analysis.Cycle, count *analysis.Count, store i
 	at.Loc = f.Loc(store)
 	span := at.Binary(ir.Mul, 0, count.EmitRepeats(at), f.Int(ir.I64, size))
 	lowest := func(access ir.Value) ir.Value {
-		addr := at.Offset(s.emitFirst(c, at, f.Arg(access, 0)), int64(f.Offset(access)))
+		addr := at.Offset(c.EmitFirst(at, f.Arg(access, 0)), int64(f.Offset(access)))
 		if stride < 0 {
 			addr = at.Binary(ir.PtrAdd, 0, addr, at.Unary(ir.Neg, 0, span))
 		}

@@ -217,7 +217,7 @@ func (s *Scratch) reduceProducts(c *analysis.Cycle) bool {
 		}
 		if stride, ok := c.Stride(x); ok && stride != 0 && s.allow("reduce-strength", v, "replaced this product by a running sum") {
 			at := s.preheaderEnd(c)
-			start := at.Binary(ir.Mul, 0, s.emitFirst(c, at, x), factor)
+			start := at.Binary(ir.Mul, 0, c.EmitFirst(at, x), factor)
 			step := at.Binary(ir.Mul, 0, factor, f.Int(f.Type(v), stride))
 			f.Replace(v, s.newCounter(c, start, step, s.latchEnd(c), 0).Phi)
 			count++

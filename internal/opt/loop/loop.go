@@ -201,24 +201,6 @@ func (s *Scratch) preheaderEnd(c *analysis.Cycle) *ir.Builder {
 	return new(s.f.Before(s.f.Last(c.Preheader)))
 }
 
-// emitFirst adds code that computes v as it is in the first iteration. v must have a stride.
-func (s *Scratch) emitFirst(c *analysis.Cycle, at *ir.Builder, v ir.Value) ir.Value {
-	f := s.f
-	switch op := f.Op(v); {
-	case c.IsInvariant(v):
-		return v
-	case op == ir.Phi:
-		return f.Arg(v, c.Entry)
-	case op.IsConversion():
-		if op == ir.ZExt && f.NoUnsignedWrap(v) {
-			op = ir.SExt // as its stride assumes, even in an iteration that does not compute it
-		}
-		return at.Convert(op, f.Type(v), s.emitFirst(c, at, f.Arg(v, 0)))
-	default:
-		return at.Binary(op, 0, s.emitFirst(c, at, f.Arg(v, 0)), s.emitFirst(c, at, f.Arg(v, 1)))
-	}
-}
-
 // allow asks the gate whether l may be changed, and says what was done.
 func (s *Scratch) allow(name string, v ir.Value, sentence string) bool {
 	if !s.Allow(name, s.f, v) {
