@@ -17,6 +17,7 @@ NOINLINE static struct big reversed(struct big *from) {
 }
 NOINLINE static struct big shifted(void) { return (struct big){{shared.cells[1], shared.cells[0]}}; }
 NOINLINE static struct big doubled(struct big copy) { copy.cells[0] *= 2; return copy; }
+static struct big inlined(struct big copy) { return (struct big){{copy.cells[1], copy.cells[0]}}; }
 NOINLINE static struct pair swapped(struct pair p) { return (struct pair){p.b, p.a}; }
 NOINLINE static struct odd next(struct empty none, struct odd o) { o.bytes[6]++; return o; }
 
@@ -44,6 +45,8 @@ int main(void) {
 	struct big private = b;
 	private = doubled(doubled(private));
 	CHECK(private.cells[0] == 20 && doubled(b).cells[0] == 10 && b.cells[0] == 5);
+	private = inlined(private);
+	CHECK(private.cells[0] == 4 && private.cells[1] == 20);
 
 	struct pair p = {1, 2}, q;
 	p = (struct pair){p.b, p.a};
