@@ -114,6 +114,7 @@ type Worker struct {
 
 	generator Generator
 	legalizer legal.Legalizer
+	wrapper   wrapper
 	allocator regalloc.Allocator
 	tracker   tracker
 	symbols   []asm.Symbol // by Symbol.Index
@@ -197,9 +198,6 @@ func (w *Worker) arrange() {
 	share := w.Optimize && !w.Func.Has(ir.CallsSetjmp)
 	if !w.Frame.arrange(w.Func, w.Selector.blocks, w.Machine.SpillSizes, share) {
 		w.Fail(0, "the stack frame of '%s' is larger than 2 GB", w.Func.Sym.Name)
-	}
-	if w.Optimize {
-		w.generator.Polish()
 	}
 	w.Layout.arrange(w)
 }

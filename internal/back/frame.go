@@ -15,6 +15,7 @@ import (
 	"math"
 	"slices"
 
+	"lucc/internal/back/mir"
 	"lucc/internal/dense"
 	"lucc/ir"
 )
@@ -33,6 +34,8 @@ type Frame struct {
 	Size int64
 	// Outgoing is how many bytes of arguments calls put on the stack.
 	Outgoing int64
+	// Arguments are the registers that hold something at the entry.
+	Arguments mir.RegSet
 
 	slots     []frameSlot
 	spills    []int32
@@ -50,7 +53,7 @@ type frameSlot struct {
 }
 
 func (fr *Frame) reset(f *ir.Func) {
-	fr.slots, fr.Outgoing = fr.slots[:0], 0
+	fr.slots, fr.Outgoing, fr.Arguments = fr.slots[:0], 0, 0
 	fr.lifetimes.slots = fr.lifetimes.slots[:0]
 	for i, slot := range f.Slots {
 		fr.slots = append(fr.slots, frameSlot{size: slot.Size, align: max(slot.Align, 1), host: int32(i)})

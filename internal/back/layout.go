@@ -67,6 +67,7 @@ type Layout struct {
 }
 
 type layoutBlock struct {
+	rank       uint32 // its position, other things being equal
 	next, prev uint32 // in its chain
 	otherEnd   uint32 // of its chain, if it is at one end
 	place      uint32 // its own, not a copy's
@@ -80,16 +81,33 @@ type layoutBlock struct {
 // Label returns the label of a block.
 func (l *Layout) Label(block uint32) asm.Symbol { return l.labels + asm.Symbol(block) }
 
+// IsReachable reports whether a block will be emitted.
+func (l *Layout) IsReachable(block uint32) bool { return l.blocks[block].entries > 0 }
+
+// IsEnteredOnce reports whether just one edge leads to a block, with no prologue in between.
+func (l *Layout) IsEnteredOnce(block uint32) bool {
+	return l.blocks[block].entries == 1 && !l.blocks[block].prologue
+}
+
 func (l *Layout) arrange(w *Worker) {
 	l.m, l.generator = &w.Machine, w.generator
 	l.skipJumps(w)
 	l.blocks = dense.Sized(l.blocks, len(l.m.Blocks))
 	for b := range l.blocks {
-		l.blocks[b] = layoutBlock{next: NoBlock, prev: NoBlock, otherEnd: uint32(b), prologue: b == 0, framed: true}
+		l.blocks[b] = layoutBlock{rank: uint32(b), prologue: b == 0, framed: true}
+		if block := &l.m.Blocks[b]; block.Source == 0 { // on an edge, so near where that leads
+			l.blocks[b].rank = l.m.Edges[block.FirstEdge].To
+		}
 	}
 	l.countEntries()
+	speed := w.Optimize && !w.Func.Has(ir.OptimizeSize)
+	if speed && len(l.blocks) > 1 && !w.Func.Sym.Has(ir.Naked) {
+		w.wrapper.run(l, w.Frame.Arguments)
+		l.countEntries()
+	}
 	l.sequence = l.sequence[:0]
 	if w.Optimize {
+		l.generator.Polish()
 		l.formChains()
 		l.orderChains()
 	} else {
@@ -99,7 +117,6 @@ func (l *Layout) arrange(w *Worker) {
 			}
 		}
 	}
-	speed := w.Optimize && !w.Func.Has(ir.OptimizeSize)
 	l.place(speed, (w.Machine.Written & w.generator.Registers().CalleeSaved).Len())
 	for _, label := range w.Func.Labels {
 		l.blocks[w.labeledBlock(label)].labeled = true
@@ -170,6 +187,9 @@ func (l *Layout) succs(b uint32) []mir.Edge { return l.m.SuccsOf(&l.m.Blocks[b])
 
 // countEntries finds the reachable blocks: those with entries.
 func (l *Layout) countEntries() {
+	for b := range l.blocks {
+		l.blocks[b].entries = 0
+	}
 	l.blocks[0].entries = 1
 	l.stack = append(l.stack[:0], 0)
 	for len(l.stack) > 0 {
@@ -194,6 +214,7 @@ func (l *Layout) formChains() {
 	l.keys = l.keys[:0]
 	for b := range uint32(len(l.blocks)) {
 		block := &m.Blocks[b]
+		l.blocks[b].next, l.blocks[b].prev, l.blocks[b].otherEnd = NoBlock, NoBlock, b
 		if l.blocks[b].entries == 0 || l.facts(b)&Dispatches != 0 {
 			continue
 		}
@@ -206,7 +227,7 @@ func (l *Layout) formChains() {
 				continue
 			case block.EndEdge-block.FirstEdge == 1:
 				gain *= 2 // saves an instruction as well as a taken jump
-			case edge.To <= b && block.Source != 0:
+			case l.blocks[edge.To].rank <= l.blocks[b].rank && block.Loop != 0:
 				gain /= 2 // a loop that ends in its test needs no jump to enter it
 			}
 			l.keys = append(l.keys, uint64(^gain)<<32|uint64(i))
@@ -231,10 +252,7 @@ func (l *Layout) orderChains() {
 		if l.blocks[head].entries == 0 || l.blocks[head].prev != NoBlock {
 			continue
 		}
-		rank, cold := head, head != 0
-		if block := &l.m.Blocks[head]; block.Source == 0 { // on an edge, so near where that leads
-			rank = l.m.Edges[block.FirstEdge].To
-		}
+		rank, cold := l.blocks[head].rank, head != 0
 		for b := head; b != NoBlock; b = l.blocks[b].next {
 			cold = cold && l.isCold(b)
 		}

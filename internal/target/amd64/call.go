@@ -108,6 +108,7 @@ func (m *generator) SelectEntry() {
 	for i, place := range p.places {
 		if v := f.Param(i); place.reg != mir.NoReg && m.IsWanted(v) {
 			m.copyTo(m.Reg(v), place.reg)
+			m.Frame.Arguments |= place.reg.Set()
 		}
 	}
 	for i, place := range p.places {

@@ -353,13 +353,8 @@ func (m *generator) Describe(in *mir.Inst) (facts back.Facts) {
 		facts = back.Unique | back.NeedsFrame
 	}
 	place := in.Mode & placeMask
-	if in.Traits&mir.Calls != 0 || place == atSlot || place == atOutgoing {
-		return facts | back.NeedsFrame
-	}
-	for _, operand := range m.Machine.OperandsOf(in) {
-		if r := operand.Reg; r.IsSlot() || r == rsp || r.IsPhysical() && calleeSaved.Has(r) {
-			return facts | back.NeedsFrame
-		}
+	if in.Traits&mir.Calls != 0 || place == atSlot || place == atOutgoing || mentions(m.Machine.OperandsOf(in), rsp) {
+		facts |= back.NeedsFrame
 	}
 	return facts
 }

@@ -33,7 +33,10 @@ func (p *program) function(sym *ir.Symbol) {
 	f := ir.NewFunc(sym, &ir.Signature{Params: []ir.Parameter{word, word}, Results: []ir.Type{ir.I64}})
 	sym.Body, p.Builder, p.values = f, f.AtEnd(ir.Entry), []ir.Value{f.Param(0), f.Param(1)}
 	p.buffer = f.NewSlot(ir.Slot{Size: bufferSize, Align: pick[int64](p, 16, 16, 64)})
-	p.Emit(ir.Fill, ir.Void, 0, p.buffer, p.value(ir.I8), f.Int(ir.I64, bufferSize))
+	if p.IntN(2) == 0 {
+		p.earlyExits()
+	}
+	p.Emit(ir.Fill, ir.Void, 0, p.buffer, p.Convert(ir.Trunc, ir.I8, f.Param(1)), f.Int(ir.I64, bufferSize))
 	p.statements(3)
 	hash := f.Param(0)
 	for offset := int32(0); offset < bufferSize; offset += 8 {
@@ -88,7 +91,7 @@ func (p *program) value(t ir.Type) ir.Value {
 		return p.Convert(pick(p, ir.SToF, ir.UToF), t, p.value(ir.VectorOf(pick(p, integerTypes[:6]...), t.Lanes())))
 	case t == ir.Bool:
 		return p.condition(0)
-	case !t.IsVector() && p.IntN(2) == 0 || p.Func.First(ir.Entry) == 0:
+	case !t.IsVector() && p.IntN(2) == 0:
 		return p.Resize(ir.SExt, t, p.Func.Param(p.IntN(2)))
 	}
 	addr, access := p.place()
@@ -309,4 +312,18 @@ func (p *program) loop(depth int) {
 	f.AddArg(counter, left)
 	f.AddArg(carried, next)
 	p.MoveTo(exit)
+}
+
+// earlyExits adds returns that need no frame.
+func (p *program) earlyExits() {
+	f := p.Func
+	for range 1 + p.IntN(3) {
+		x := p.Binary(pick(p, ir.Add, ir.Xor, ir.Mul), 0, pick(p, p.values...), pick(p, p.values...))
+		p.values = append(p.values, p.with(ir.RotL, x, 5))
+		exit, rest := f.NewBlock(), f.NewBlock()
+		p.Branch(p.Compare(ir.Eq, p.with(ir.And, x, 24), f.Int(ir.I64, 8)), exit, rest)
+		p.MoveTo(exit)
+		p.Ret(p.Binary(ir.Sub, 0, pick(p, p.values...), pick(p, p.values...)))
+		p.MoveTo(rest)
+	}
 }
