@@ -94,7 +94,7 @@ func TestStructuredFormats(t *testing.T) {
 }
 
 func TestClosest(t *testing.T) {
-	for word, want := range map[string]string{"lenght": "length", "cont": "count", "x": "", "other": ""} {
+	for word, want := range map[string]string{"elngth": "length", "cont": "count", "x": "", "other": ""} {
 		if got := Closest(word, slices.Values([]string{"count", "length", "y"})); got != want {
 			t.Errorf("%s: got %q, want %q", word, got, want)
 		}

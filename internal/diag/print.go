@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -82,9 +83,9 @@ func (r *rendering) includeChain(pos source.Pos) {
 	for ; f.IncludedAt != 0; f = r.files.File(f.IncludedAt) {
 		chain = append(chain, r.files.Location(f.IncludedAt))
 	}
-	for i := len(chain) - 1; i >= 0; i-- {
+	for i, link := range slices.Backward(chain) {
 		if !elided(i, len(chain)) {
-			fmt.Fprintf(&r.out, "In file included from %s:%d:\n", chain[i].File, chain[i].Line)
+			fmt.Fprintf(&r.out, "In file included from %s:%d:\n", link.File, link.Line)
 		}
 	}
 }
@@ -99,9 +100,9 @@ func macroNotes(files *source.Table, pos source.Pos) []Note {
 		chain = append(chain, pos)
 	}
 	var notes []Note
-	for i := len(chain) - 1; i >= 0; i-- {
+	for i, link := range slices.Backward(chain) {
 		if !elided(i, len(chain)) {
-			spelled, definition, _ := files.Expansion(chain[i])
+			spelled, definition, _ := files.Expansion(link)
 			name := files.Text(definition)
 			notes = append(notes, Note{spelled, fmt.Sprintf("expanded from macro '%s'", name[:tokenLength(name)])})
 		}

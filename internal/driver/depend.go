@@ -18,15 +18,15 @@ func (j *job) writeDependencies(all []pp.Dependency) error {
 			files = append(files, quoteForMake(trimDotSlash(d.Path)))
 		}
 	}
-	rule := makeRule(j.dependencyTargets(), files)
+	rule := []byte(makeRule(j.dependencyTargets(), files))
 	if j.on(keyDependPhony) {
 		for i, file := range files {
 			if i > 0 || j.path == "-" {
-				rule += file + ":\n"
+				rule = append(rule, file+":\n"...)
 			}
 		}
 	}
-	return writeOutput(j.dependencyPath(), []byte(rule))
+	return writeOutput(j.dependencyPath(), rule)
 }
 
 func trimDotSlash(path string) string {

@@ -51,7 +51,7 @@ func report(w io.Writer, program string, err error) {
 		for _, err := range several.Unwrap() {
 			report(w, program, err)
 		}
-	} else if err != nil && err != errReported {
+	} else if err != nil && !errors.Is(err, errReported) {
 		printTo(w, "%s: error: %v\n", program, err)
 	}
 }

@@ -19,6 +19,8 @@ type Lexer struct {
 	// InDirective makes Next stop at the end of the line and return Newline.
 	InDirective bool
 
+	unclosedRaw bool // the file was searched to its end once, which is enough
+
 	flags Flags // of the next token
 	opts  Options
 	at    int
@@ -198,8 +200,15 @@ func (l *Lexer) prefixedLiteral(start, open int) (Kind, int) {
 			return l.quoted(open)
 		}
 	case "R", "LR", "uR", "UR", "u8R":
-		if end, ok := rawStringEnd(l.text, open); ok && gnu99 && isString {
+		if !gnu99 || !isString || l.unclosedRaw {
+			break
+		}
+		end, closed := rawStringEnd(l.text, open)
+		if closed {
 			return String, end
+		}
+		if l.unclosedRaw = end != 0; l.unclosedRaw {
+			l.diags.Fatalf(l.base+source.Pos(start), "unterminated raw string")
 		}
 	}
 	return Other, 0

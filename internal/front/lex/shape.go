@@ -125,8 +125,8 @@ func quotedEnd(text []byte, open int) (end int, closed bool) {
 	}
 }
 
-// rawStringEnd returns the offset after "delimiter( ... )delimiter".
-func rawStringEnd(text []byte, open int) (end int, ok bool) {
+// rawStringEnd returns the offset after "delimiter( ... )delimiter". It is zero if no delimiter starts one.
+func rawStringEnd(text []byte, open int) (end int, closed bool) {
 	const longestDelimiter = 16
 	rest := text[open+1:]
 	paren := bytes.IndexAny(rest[:min(len(rest), longestDelimiter+1)], "() \t\n\\")
