@@ -62,7 +62,7 @@ const (
 	// Referenced says that an expression names it, or an alias or cleanup does.
 	Referenced
 	// AddressTaken says that the address of it, or of a part of it, is computed
-	// by AddrOf or Decay, or that it is an operand of an asm.
+	// by AddrOf or Decay, or that it is an output or a memory operand of an asm.
 	AddressTaken
 	// Assigned says that a local is the target of an assignment or increment.
 	Assigned

@@ -196,7 +196,7 @@ type ExprNode struct {
 	Aux   uint16 // see Cast, Operator and Builtin
 	// Type is qualified only for an lvalue.
 	Type Type
-	// Pos is that of the operator, or of the only token.
+	// Pos is that of the operator, the member's name, or the only token.
 	Pos  source.Pos
 	X, Y Expr
 }

@@ -22,6 +22,9 @@ type Model struct {
 	// SizeT, PtrdiffT and WcharT are predeclared types, such as ULong.
 	SizeT, PtrdiffT, WcharT Type
 	VaList                  VaListShape
+	// CPUFeatures and CPUVendors are the arguments that __builtin_cpu_supports
+	// and __builtin_cpu_is accept, separated by spaces, in the runtime's order.
+	CPUFeatures, CPUVendors string
 }
 
 // A VaListShape describes __builtin_va_list. With no fields it is void *.

@@ -29,9 +29,15 @@ func (q Quals) String() string {
 }
 
 // TypeString returns t as a type name, with the typedefs that were written.
+// Typedefs can build a type of any size, so the far parts of a huge one are elided.
 func (u *Unit) TypeString(t Type) string {
+	budget := 100
+	return u.typeString(t, &budget)
+}
+
+func (u *Unit) typeString(t Type, budget *int) string {
 	declarator := ""
-	for {
+	for ; *budget > 0; *budget-- {
 		kind := u.Kind(t)
 		if u.Typedef(t) != 0 || kind != KindPointer && kind != KindArray && kind != KindFunc {
 			return joinWords(u.specifiers(t), declarator)
@@ -45,10 +51,11 @@ func (u *Unit) TypeString(t Type) string {
 		case KindArray:
 			declarator += u.bound(t)
 		default:
-			declarator += u.parameters(t)
+			declarator += u.parameters(t, budget)
 		}
 		t = u.Elem(t)
 	}
+	return joinWords("<...>", declarator)
 }
 
 func joinWords(a, b string) string {
@@ -62,7 +69,7 @@ func (u *Unit) specifiers(t Type) string {
 	if d := u.Typedef(t); d != 0 {
 		typedef := u.Decl(d)
 		if typedef.Type.Quals()&^t.Quals() != 0 {
-			return u.TypeString(typedef.Type.Unqualified().With(t.Quals()))
+			return u.TypeString(u.Canonical(t))
 		}
 		return joinWords(t.Without(typedef.Type.Quals()).Quals().String(), u.Spelling(typedef.Name))
 	}
@@ -106,10 +113,11 @@ func (u *Unit) bound(t Type) string {
 	return "[]"
 }
 
-func (u *Unit) parameters(t Type) string {
+func (u *Unit) parameters(t Type, budget *int) string {
 	var words []string
 	for _, p := range u.Params(t) {
-		words = append(words, u.TypeString(p))
+		*budget--
+		words = append(words, u.typeString(p, budget))
 	}
 	if u.IsVariadic(t) {
 		words = append(words, "...")

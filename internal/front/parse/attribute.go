@@ -13,6 +13,12 @@ func (p *parser) atAttribute() bool {
 
 // attributes reads any attribute specifiers into attrs.
 func (p *parser) attributes(attrs *sema.Attributes) {
+	if p.tok.Kind == lex.KwAttribute || p.tok.Kind == lex.LBracket {
+		p.attributeSpecifiers(attrs)
+	}
+}
+
+func (p *parser) attributeSpecifiers(attrs *sema.Attributes) {
 	for p.atAttribute() {
 		if p.accept(lex.KwAttribute) {
 			p.open()

@@ -147,7 +147,9 @@ func (p *parser) bracedInitializer(d ast.Decl) {
 
 func (p *parser) initializerList(in *sema.Initializer) {
 	p.enter()
-	in.Open(p.advance())
+	if in.Open(p.advance()); p.tok.Kind == lex.RBrace {
+		p.c.Pedantic(p.tok.Pos, lex.C23, "empty initializers")
+	}
 	for p.tok.Kind != lex.RBrace {
 		if p.designators(in); p.tok.Kind == lex.LBrace {
 			p.initializerList(in)

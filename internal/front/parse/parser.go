@@ -70,15 +70,26 @@ func (p *parser) advance() source.Pos {
 	if p.stopped {
 		return p.tok.Pos
 	}
-	p.previous = p.tok
-	for p.tok = p.read(); p.tok.Kind == lex.Pragma; p.tok = p.read() {
+	if p.previous = p.tok; len(p.ahead) == 0 {
+		p.tok = p.pp.Next()
+	} else {
+		p.tok = p.read()
+	}
+	if p.tok.Kind == lex.Pragma {
+		p.pragmas()
+	}
+	return p.previous.Pos
+}
+
+// pragmas applies the pragmas from the current token on. They can come between any two tokens.
+func (p *parser) pragmas() {
+	for ; p.tok.Kind == lex.Pragma; p.tok = p.read() {
 		var words []string
 		for t := p.read(); t.Kind != lex.PragmaEnd && t.Kind != lex.EOF; t = p.read() {
 			words = append(words, p.pp.Spelling(t))
 		}
 		p.c.Pragma(p.tok.Pos, words)
 	}
-	return p.previous.Pos
 }
 
 func (p *parser) read() lex.Token {
@@ -231,7 +242,13 @@ func (p *parser) skipConstruct() {
 
 // enter counts one level of nesting, which the caller undoes with leave.
 func (p *parser) enter() {
-	if p.depth++; p.depth > MaxNesting && !p.stopped {
+	if p.depth++; p.depth > MaxNesting {
+		p.tooDeep()
+	}
+}
+
+func (p *parser) tooDeep() {
+	if !p.stopped {
 		p.diags.Fatalf(p.tok.Pos, "nesting is deeper than %d levels", MaxNesting)
 		p.tok.Kind = lex.EOF
 		p.stop()

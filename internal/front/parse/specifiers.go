@@ -187,13 +187,18 @@ func (p *parser) enumBody(body sema.EnumBody, attrs *sema.Attributes) ast.Type {
 			p.c.Enumerator(&body, name, pos, value, &own)
 		}
 	}
+	if p.previous.Kind == lex.Comma {
+		p.c.Pedantic(p.previous.Pos, lex.C99, "a comma after the last enumerator")
+	}
 	p.expect(lex.RBrace)
 	p.trailingAttributes(attrs)
 	return p.c.EndEnum(&body, attrs)
 }
 
 func (p *parser) recordBody(body sema.RecordBody, attrs *sema.Attributes) ast.Type {
-	p.advance()
+	if pos := p.advance(); p.tok.Kind == lex.RBrace {
+		p.c.Pedantic(pos, sema.GNUOnly, "a structure or union without members")
+	}
 	for p.tok.Kind != lex.RBrace && p.tok.Kind != lex.EOF {
 		p.memberDeclaration()
 		p.recover()

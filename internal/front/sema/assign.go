@@ -49,6 +49,9 @@ func (c *Checker) assignable(e ast.Expr, t ast.Type, d destination) ast.Expr {
 	u := c.u
 	e = c.value(e)
 	n := u.Expr(e)
+	if n.Op == ast.AddrOf || n.Op == ast.Decay {
+		c.warnPackedAddress(e, t)
+	}
 	if n.Type == t || u.Bare(n.Type) == u.Bare(t) {
 		return e
 	}
@@ -62,6 +65,7 @@ func (c *Checker) assignable(e ast.Expr, t ast.Type, d destination) ast.Expr {
 		}
 	case to == ast.KindBool && from.IsScalar(), (to == ast.KindPointer || to == ast.KindNullptr) && c.isNull(e):
 	case from == ast.KindPointer && to == ast.KindPointer:
+		c.pedanticPointers(n.Pos, n.Type, t)
 		if w, problem := c.pointerMismatch(n.Type, t); problem != "" && c.diags.Enabled(w) {
 			c.underline(c.breach(w, n.Pos, problem, c.describe(d, n.Type, t)), e)
 		}

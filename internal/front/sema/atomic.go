@@ -183,12 +183,14 @@ func (c *Checker) atomicLibraryCall(call *builtinCall, size int64, pointers int)
 		args[0] = c.after(orders[0], args[0])
 		orders, signature = orders[1:], "bzpppii"
 	}
-	d := c.libraryDecl(c.names.Intern(call.name), call.name, signature, 0)
-	return c.Call(c.u.NewExpr(ast.DeclRef, 0, c.u.Decl(d).Type, call.pos, ast.Expr(d), 0), append(args, orders...), call.pos)
+	return c.runtimeCall(call.name, signature, call.pos, append(args, orders...)...)
 }
 
 // lockFree says that the sizes up to a pointer's are lock-free, and no others.
 func (c *Checker) lockFree(call *builtinCall) ast.Expr {
+	if call.name == "__atomic_is_lock_free" && c.u.Expr(call.args[0]).Op != ast.IntConst {
+		return c.runtimeCall(call.name, "bzp", call.pos, call.args[0], c.convert(call.args[1], ast.VoidPtr))
+	}
 	size, ok := c.requireInt(call.args[0], "the size")
 	if !ok {
 		return Invalid

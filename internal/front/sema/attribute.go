@@ -52,6 +52,9 @@ func (a *Attributes) edit() *ast.Attrs {
 
 // merge adds what b says of a declaration to a.
 func (a *Attributes) merge(b *Attributes) {
+	if *b == (Attributes{}) {
+		return
+	}
 	a.flags |= b.flags
 	a.marks |= b.marks
 	a.align = max(a.align, b.align)

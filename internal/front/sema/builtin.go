@@ -44,6 +44,8 @@ const (
 	checkFloatConstant
 	checkVector
 	checkTgmath
+	checkCPU
+	checkPowi
 	checkAtomic
 	checkAtomicObject
 	checkSync
@@ -114,6 +116,10 @@ var builtins = [...]builtin{
 	{"complex", ast.BuiltinComplex, "", 2, 2, checkFloatTest, 0},
 	{"shuffle", ast.BuiltinShuffle, "", 2, 3, checkVector, 0},
 	{"shufflevector", ast.BuiltinShuffleVector, "", 3, -1, checkVector, 0},
+	{"cpu_init", 0, "i", 0, 0, checkCPU, 0},
+	{"cpu_supports", 0, "iS", 1, 1, checkCPU, 0},
+	{"cpu_is", 0, "iS", 1, 1, checkCPU, 0},
+	{"powi", 0, "FFi", 2, 2, checkPowi, 0},
 	{"tgmath", 0, "", 3, -1, checkTgmath, 0},
 }
 
@@ -157,7 +163,7 @@ func findBuiltin(name string) (builtin, bool) {
 	for _, f := range floatFamily {
 		if stem, ok := strings.CutSuffix(name, f.suffix); ok {
 			b, ok := builtinRow(builtins[:], stem)
-			hasFamily := b.check == checkFloatConstant || b.id >= ast.BuiltinSignbit && b.id <= ast.BuiltinIsInfSign
+			hasFamily := b.check == checkFloatConstant || b.check == checkPowi && len(f.suffix) < 2 || b.id >= ast.BuiltinSignbit && b.id <= ast.BuiltinIsInfSign
 			if ok && (hasFamily || f.suffix == "") {
 				b.typ = f.typ
 				return b, true
@@ -246,6 +252,11 @@ func (c *Checker) finishBuiltin(call *builtinCall) ast.Expr {
 		return c.badArgument(call, 0, "a string literal")
 	case checkVector:
 		return c.shuffle(call)
+	case checkCPU:
+		return c.cpuBuiltin(call)
+	case checkPowi:
+		mode := [...]string{ast.Binary32: "sf", ast.Binary64: "df", ast.Extended80: "xf", ast.Binary128: "tf"}[c.u.Format(call.typ)]
+		return c.callDecl(c.libraryDecl(c.names.Intern(call.spelling), "__powi"+mode+"2", call.signature, call.typ), call.pos, call.args)
 	case checkTgmath:
 		return c.tgmath(call)
 	case checkAtomic, checkAtomicObject, checkSync, checkLockFree:

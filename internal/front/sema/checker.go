@@ -27,6 +27,8 @@ type Options struct {
 	Freestanding   bool     // -ffreestanding; it implies NoBuiltin
 	NoBuiltin      bool     // -fno-builtin
 	NoBuiltinNames []string // -fno-builtin-NAME
+	MSExtensions   bool     // -fms-extensions: any record can be an anonymous member
+	RoundingMath   bool     // -frounding-math: conversions that may round are not folded
 	// Optimize leaves __builtin_constant_p and __builtin_object_size open for
 	// the optimizer, where they would otherwise give up at once.
 	Optimize bool
@@ -67,6 +69,9 @@ type Checker struct {
 	// sizes holds the assignments to size variables that the declarators read
 	// so far call for, until their declaration or expression takes them.
 	sizes []ast.Expr
+
+	// staticFunctions lists the functions that were declared static before any definition.
+	staticFunctions []ast.Decl
 
 	// Stacks for constructs that nest.
 	stmts  []ast.Stmt
@@ -150,6 +155,7 @@ func (c *Checker) Finish() *ast.Unit {
 	}
 	c.resolveAliases()
 	c.warnUnusedGlobals()
+	c.warnUndefinedStatics()
 	return c.u
 }
 

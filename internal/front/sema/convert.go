@@ -125,7 +125,7 @@ func (c *Checker) convert(e ast.Expr, t ast.Type) ast.Expr {
 		return e
 	}
 	result := c.cast(u.CastKind(n.Type, t), t, e)
-	if n.Op <= ast.FloatConst && to.IsReal() {
+	if n.Op <= ast.FloatConst && (to.IsInteger() || to.IsFloat() && !c.opts.RoundingMath) {
 		return c.folded(result)
 	}
 	return result
@@ -270,6 +270,9 @@ func (c *Checker) canCast(e ast.Expr, t ast.Type) bool {
 
 func (c *Checker) warnPointerCast(pos source.Pos, e ast.Expr, t ast.Type) {
 	n := c.u.Expr(e)
+	if c.u.Kind(n.Type) == ast.KindPointer && c.u.Kind(t) == ast.KindPointer && !c.isNull(e) {
+		c.pedanticPointers(pos, n.Type, t)
+	}
 	if c.u.Size(n.Type) == c.u.Size(t) {
 		return
 	}
@@ -289,4 +292,10 @@ func (c *Checker) memberOfType(union, t ast.Type) ast.Field {
 		}
 	}
 	return 0
+}
+
+func (c *Checker) pedanticPointers(pos source.Pos, from, to ast.Type) {
+	if (c.u.Kind(c.u.Elem(from)) == ast.KindFunc) != (c.u.Kind(c.u.Elem(to)) == ast.KindFunc) {
+		c.Pedantic(pos, GNUOnly, "conversion between function and object pointers")
+	}
 }

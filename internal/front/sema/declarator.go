@@ -221,7 +221,7 @@ func (c *Checker) functionType(result ast.Type, step *Derivation, d *Declarator)
 		for _, p := range step.Params.decls {
 			params = append(params, c.u.Decl(p).Type.Unqualified())
 		}
-	} else {
+	} else if prior := c.u.Decl(c.lookup(d.Name)); prior.Kind != ast.DeclFunc || !c.u.HasPrototype(prior.Type) {
 		c.warnf(diag.StrictPrototypes, step.Pos, "function declaration isn't a prototype")
 	}
 	return c.u.FuncOf(result, params, step.Params.Style)

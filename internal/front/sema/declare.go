@@ -53,8 +53,8 @@ func (c *Checker) Declare(s *Specifiers, d *Declarator, hasInit bool, sizes int)
 	}
 	if s.storage == lex.KwTypedef {
 		c.declareTypedef(d, t)
-	} else {
-		c.declareFunction(s, d, t)
+	} else if decl := c.declareFunction(s, d, t); s.storage == lex.KwStatic {
+		c.staticFunctions = append(c.staticFunctions, decl)
 	}
 	return 0
 }
@@ -193,6 +193,9 @@ func (c *Checker) declareFunction(s *Specifiers, d *Declarator, t ast.Type) ast.
 	if storage == lex.KwAuto || storage == lex.KwRegister || storage == lex.KwStatic && c.depth > 0 || s.thread || s.constexpr {
 		c.errorf(d.Pos, "invalid storage class for function '%s'", c.spell(d.Name))
 		storage = 0
+	}
+	if d.Attrs.marks&markAlignas != 0 {
+		c.errorf(d.Pos, "'_Alignas' cannot be applied to function '%s'", c.spell(d.Name))
 	}
 	decl, n := c.declareLinked(ast.DeclFunc, storage, d, t)
 	if s.inline {

@@ -187,7 +187,7 @@ func (c *Checker) Member(pos source.Pos, x ast.Expr, arrow bool, name ast.Name, 
 		if flags&ast.Lvalue == 0 && u.Kind(t) != ast.KindArray {
 			t = t.Unqualified()
 		}
-		x = u.NewExpr(op, flags, t, pos, x, ast.Expr(f))
+		x = u.NewExpr(op, flags, t, namePos, x, ast.Expr(f))
 		if field.Name == name {
 			return x
 		}

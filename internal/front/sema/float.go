@@ -222,7 +222,7 @@ func convertFloat(from, to ast.FloatFormat, b ast.FloatBits) ast.FloatBits {
 }
 
 // floatBinary applies one of Add to Div. The outcome is undefined if the
-// operation raises the invalid or the divide-by-zero exception.
+// operation raises the invalid, divide-by-zero or overflow exception.
 func floatBinary(op ast.Op, format ast.FloatFormat, a, b ast.FloatBits) (ast.FloatBits, outcome) {
 	x, y := unpack(format, a), unpack(format, b)
 	for _, f := range [...]unpacked{x, y} {
@@ -243,7 +243,7 @@ func floatBinary(op ast.Op, format ast.FloatFormat, a, b ast.FloatBits) (ast.Flo
 	if invalid {
 		return makeNaN(format, false, true, new(big.Int)), undefined
 	}
-	z, status := workingFloat(), exact
+	z := workingFloat()
 	switch op {
 	case ast.Add:
 		z.Add(x.big(), y.big())
@@ -252,11 +252,13 @@ func floatBinary(op ast.Op, format ast.FloatFormat, a, b ast.FloatBits) (ast.Flo
 	case ast.Mul:
 		z.Mul(x.big(), y.big())
 	default:
-		if z.Quo(x.big(), y.big()); y.class == zero {
-			status = undefined
-		}
+		z.Quo(x.big(), y.big())
 	}
-	return round(format, z), status
+	result := round(format, z)
+	if classify(format, result) == infinite && x.class != infinite && y.class != infinite {
+		return result, undefined
+	}
+	return result, exact
 }
 
 // compareFloats orders a and b, unless one is a NaN.

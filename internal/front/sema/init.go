@@ -334,6 +334,7 @@ func (in *Initializer) Index(first, last ast.Expr, pos source.Pos) {
 		c.errorf(pos, "array designator is too large")
 	default:
 		if f.next, in.lost = high, false; high > low {
+			c.Pedantic(pos, GNUOnly, "ranges in designators")
 			in.repeats = append(in.repeats, repeat{high - low + 1, stride, in.braces})
 		}
 	}

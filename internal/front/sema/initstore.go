@@ -11,6 +11,7 @@ package sema
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math/big"
 	"slices"
 
@@ -237,6 +238,12 @@ func (c *Checker) checkRepresentable(e ast.Expr, t ast.Type) {
 func (in *Initializer) storeConstant(p part, e ast.Expr) {
 	c, u := in.c, in.c.u
 	n := u.Expr(e)
+	if n.Op == ast.IntConst && len(in.repeats) == 0 { // what huge tables are made of
+		var image [8]byte
+		binary.LittleEndian.PutUint64(image[:], uint64(n.Int()))
+		in.writePart(u, p.offset, p.bitField, image[:u.Size(n.Type)])
+		return
+	}
 	if n.Op == ast.Cast && n.Cast() == ast.CastToUnion {
 		in.clear(p)
 		in.storeConstant(p, n.X)

@@ -145,6 +145,7 @@ func (c *Checker) LabelAddress(pos source.Pos, name ast.Name) ast.Expr {
 	if c.fn == nil {
 		return c.fail(pos, "label '%s' referenced outside of any function", c.spell(name))
 	}
+	c.Pedantic(pos, GNUOnly, "taking the address of a label")
 	label := c.namedLabel(name, pos)
 	c.fn.Labels[label].Used, c.fn.Labels[label].AddressTaken = true, true
 	return c.u.NewExpr(ast.LabelAddr, 0, ast.VoidPtr, pos, ast.Expr(label), 0)

@@ -70,6 +70,8 @@ var plainSignatures = [...]struct{ signature, names string }{
 	{"ll", " labs imaxabs "},
 	{"LL", " llabs "},
 	{"iS", " puts puts_unlocked "},
+	{"zszSP", " strftime "},
+	{"i", " fork "},
 	{"iS.", " printf printf_unlocked scanf "},
 	{"ipS.", " fprintf fprintf_unlocked fscanf "},
 	{"isS.", " sprintf "},
@@ -225,8 +227,11 @@ func (c *Checker) recognizeLibrary(n *ast.DeclNode) {
 		n.Flags |= ast.ReturnsTwice
 	}
 	signature, family := librarySignature(name)
-	if signature == "" || !c.knowsLibrary(name) || !c.u.HasPrototype(n.Type) {
+	if signature == "" || !c.knowsLibrary(name) {
 		return
+	}
+	if name == "alloca" && !c.u.HasPrototype(n.Type) { // as old programs declare it; no library has it
+		n.Type = c.u.FuncOf(c.u.Result(n.Type), []ast.Type{c.u.Model.SizeT}, ast.Prototyped)
 	}
 	// Pointers need not agree: FILE * is only void * here.
 	alike := func(a, b ast.Type) bool { return c.u.Kind(a) == c.u.Kind(b) && c.u.Size(a) == c.u.Size(b) }
@@ -250,6 +255,15 @@ func (c *Checker) libraryDecl(name ast.Name, symbol, signature string, family as
 	return d
 }
 
+// runtimeCall calls a function of the compiler's runtime.
+func (c *Checker) runtimeCall(symbol, signature string, pos source.Pos, args ...ast.Expr) ast.Expr {
+	return c.callDecl(c.libraryDecl(c.names.Intern(symbol), symbol, signature, 0), pos, args)
+}
+
+func (c *Checker) callDecl(d ast.Decl, pos source.Pos, args []ast.Expr) ast.Expr {
+	return c.Call(c.u.NewExpr(ast.DeclRef, 0, c.u.Decl(d).Type, pos, ast.Expr(d), 0), args, pos)
+}
+
 // expandLibraryCall returns what a call of the library function d, of type t,
 // is as an expression, or zero if it stays a call.
 func (c *Checker) expandLibraryCall(d ast.Decl, t ast.Type, pos source.Pos, args []ast.Expr) ast.Expr {
@@ -262,7 +276,7 @@ func (c *Checker) expandLibraryCall(d ast.Decl, t ast.Type, pos source.Pos, args
 	case "abs", "labs", "llabs", "imaxabs":
 		return c.foldedBuiltin(ast.BuiltinAbs, result, pos, args...)
 	case "alloca":
-		return c.alloca(pos, args[0], int64(u.Model.MaxAlign))
+		return c.convert(c.alloca(pos, args[0], int64(u.Model.MaxAlign)), result)
 	case "strlen":
 		if text, ok := (evaluator{u, anywhere}).text(args[0]); ok {
 			return c.intConst(result, int64(len(text)), pos)

@@ -174,7 +174,7 @@ func (c *Checker) setWidth(m *member, e ast.Expr) {
 
 // AnonymousField handles a member declaration that has no declarator.
 func (c *Checker) AnonymousField(s *Specifiers) {
-	if !s.definesTag || !c.u.Kind(s.typ).IsRecord() || c.u.Tag(s.typ).Name != 0 {
+	if !c.u.Kind(s.typ).IsRecord() || !c.u.IsComplete(s.typ) || !c.opts.MSExtensions && (!s.definesTag || c.u.Tag(s.typ).Name != 0) {
 		if s.typ != ast.Invalid {
 			c.breach(diag.Unnamed, s.Pos, "declaration does not declare anything")
 		}

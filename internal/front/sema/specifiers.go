@@ -68,6 +68,9 @@ func (c *Checker) AddKeyword(s *Specifiers, kind lex.Kind, pos source.Pos) {
 		if s.longs == 2 {
 			c.errorf(pos, "'long long long' is too long")
 		}
+		if s.longs == 1 {
+			c.Pedantic(pos, lex.C99, "'long long'")
+		}
 		s.longs = min(s.longs+1, 2)
 	case lex.KwComplex:
 		s.complex = true

@@ -8,6 +8,7 @@ package sema
 
 import (
 	"slices"
+	"strings"
 
 	"lucc/internal/diag"
 	"lucc/internal/front/ast"
@@ -188,7 +189,7 @@ func (c *Checker) Return(pos source.Pos, e ast.Expr) {
 	isVoid := c.u.Kind(result) == ast.KindVoid
 	switch {
 	case e == 0:
-		if !isVoid && result != ast.Invalid && c.opts.Lang.Std >= lex.C99 {
+		if !isVoid && result != ast.Invalid && (c.opts.Lang.Std >= lex.C99 || c.diags.Enabled(diag.ReturnType)) {
 			c.breach(diag.Unnamed, pos, "'return' with no value, in a function returning %s", c.quote(result))
 		}
 	case isVoid:
@@ -319,6 +320,9 @@ func (c *Checker) EndSwitch(pos source.Pos, body ast.Stmt) {
 	c.add(ast.StmtNode{Kind: ast.StmtSwitch, Flags: flags, Pos: pos, X: s.x, Body: body, Aux: c.u.AddSwitch(s.Switch)})
 }
 
+// memoryConstraints are the letters that demand memory on some target.
+const memoryConstraints = "moV<>QA"
+
 // AsmOperand checks an output or input of an asm statement.
 func (c *Checker) AsmOperand(operand *ast.AsmOperand, isOutput bool) {
 	writes := operand.Constraint != "" && (operand.Constraint[0] == '=' || operand.Constraint[0] == '+')
@@ -329,7 +333,10 @@ func (c *Checker) AsmOperand(operand *ast.AsmOperand, isOutput bool) {
 		c.errorf(operand.Pos, "input operand constraint contains '%c'", operand.Constraint[0])
 	}
 	if d := c.rootVariable(operand.X); d != 0 {
-		c.u.Decl(d).Flags |= ast.AddressTaken | wasRead
+		c.u.Decl(d).Flags |= wasRead
+		if isOutput || strings.ContainsAny(operand.Constraint, memoryConstraints) {
+			c.u.Decl(d).Flags |= ast.AddressTaken
+		}
 	}
 	switch n := c.u.Expr(operand.X); {
 	case !isOutput && n.Is(ast.Lvalue) && !c.u.IsComplete(n.Type) && c.u.Kind(n.Type).IsRecord():

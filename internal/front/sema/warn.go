@@ -23,48 +23,6 @@ func (c *Checker) chooseWarnings() {
 	c.warnsOfUnused = on(diag.UnusedVariable) || on(diag.UnusedButSetVariable) || on(diag.UnusedParameter)
 }
 
-// underline adds the extent of e to d. The tree has no positions for closing
-// brackets, so the extent ends at the last operand or opening bracket.
-func (c *Checker) underline(d *diag.Diagnostic, e ast.Expr) *diag.Diagnostic {
-	if d == nil {
-		return nil
-	}
-	u := c.u
-	first, last := u.Expr(e), u.Expr(e)
-	for startsWithOperand(first) {
-		first = u.Expr(first.X)
-	}
-	for next := c.lastOperand(last); next != 0; next = c.lastOperand(last) {
-		last = u.Expr(next)
-	}
-	if first.Pos == 0 || last.Pos == 0 || c.diags.Files.Compare(first.Pos, last.Pos) > 0 {
-		return d
-	}
-	return d.Range(first.Pos, last.Pos)
-}
-
-func startsWithOperand(n *ast.ExprNode) bool {
-	switch n.Op {
-	case ast.Index, ast.Member, ast.Arrow, ast.Lane, ast.PostInc, ast.PostDec, ast.Call:
-		return true
-	}
-	return n.Is(ast.Implicit) || n.Op >= ast.Add && n.Op <= ast.CompoundAssign
-}
-
-func (c *Checker) lastOperand(n *ast.ExprNode) ast.Expr {
-	switch {
-	case n.Op == ast.Cond || n.Op == ast.Call:
-		if args := c.u.Args(n); len(args) > 0 {
-			return args[len(args)-1]
-		}
-	case n.Op == ast.Index || n.Op == ast.Lane || n.Op >= ast.Add && n.Op <= ast.CompoundAssign:
-		return n.Y
-	case n.Op == ast.Deref || n.Op >= ast.Load && n.Op <= ast.Not || n.Op == ast.PreInc || n.Op == ast.PreDec:
-		return n.X
-	}
-	return 0
-}
-
 // written returns e without the conversions that were not written.
 func (c *Checker) written(e ast.Expr) *ast.ExprNode {
 	n := c.u.Expr(e)
@@ -228,6 +186,29 @@ func (c *Checker) warnUnusedGlobals() {
 		default:
 			c.warnf(diag.UnusedVariable, n.Pos, "'%s' defined but not used", c.spell(n.Name))
 		}
+	}
+}
+
+// warnUndefinedStatics warns of static functions that are used and have no body.
+// They become external, as with gcc, since assembly may define them.
+func (c *Checker) warnUndefinedStatics() {
+	for _, d := range c.staticFunctions {
+		if n := c.u.Decl(d); n.Is(ast.Referenced) && !n.Is(listed) && !c.wasMuted && n.Linkage == ast.Internal {
+			c.breach(diag.Unnamed, n.Pos, "'%s' used but never defined", c.spell(n.Name))
+			n.Linkage = ast.External
+		}
+	}
+}
+
+// warnPackedAddress warns if the AddrOf or Decay e, stored as a t, points to a misaligned member.
+func (c *Checker) warnPackedAddress(e ast.Expr, t ast.Type) {
+	u := c.u
+	n := u.Expr(u.Expr(e).X)
+	if n.Op != ast.Member && n.Op != ast.Arrow || u.Kind(t) != ast.KindPointer {
+		return
+	}
+	if f := u.Field(n.Field()); u.Record(f.Parent).Packed && 1<<f.AlignLog < u.Align(u.Elem(t)) && (u.Align(f.Parent)|f.Offset)%u.Align(u.Elem(t)) != 0 {
+		c.warnf(diag.AddressOfPackedMember, n.Pos, "taking the address of packed member '%s' may give an unaligned pointer", c.spell(f.Name))
 	}
 }
 
