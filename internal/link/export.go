@@ -234,8 +234,7 @@ func (l *linker) classify(sym *symbol) {
 	case sym.kind == imported:
 		sym.flags |= preemptible
 	case sym.kind == undefined:
-		// Position-dependent code holds the zero of a missing weak symbol in its instructions.
-		if sym.visibility == visibleDefault && l.hasLoader() && (l.positionIndependent() || sym.is(required)) {
+		if sym.visibility == visibleDefault && l.hasLoader() {
 			sym.flags |= preemptible
 		}
 	case sym.isHidden():

@@ -143,6 +143,8 @@ func (l *linker) readFile(in input) {
 func (l *linker) addFile(path, fallbackName string, data []byte, mode inputMode) {
 	var err error
 	switch {
+	case len(data) == 0 && strings.HasSuffix(path, ".o"): // any other empty file is an empty script
+		err = errors.New("file is truncated: it is empty")
 	case isSharedLibrary(data):
 		err = l.addLibrary(path, fallbackName, data, mode)
 	case ar.Is(data):

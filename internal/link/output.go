@@ -89,6 +89,8 @@ func (l *linker) groupSections() {
 			}
 			if !l.relocatable {
 				convertLegacyConstructors(s)
+			} else if s.name == frameName {
+				s.align = 4 // padding would read as the end of the table
 			}
 			l.gather(s, l.keyOf(s))
 		}

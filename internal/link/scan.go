@@ -208,6 +208,7 @@ func (l *linker) scanAddress(s *section, rel *psabi.Rela, kind psabi.Kind, sym *
 		l.notPositionIndependent(s, rel)
 	case sym.kind == imported:
 		sym.need(needsAddress)
+	default: // a missing weak symbol, which position-dependent code takes as zero
 	}
 }
 
