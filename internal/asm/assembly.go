@@ -13,6 +13,7 @@ import (
 	"debug/elf"
 	"slices"
 
+	"lucc/internal/dense"
 	"lucc/internal/dwarf"
 	"lucc/internal/obj"
 	"lucc/internal/source"
@@ -162,7 +163,7 @@ func newAssembly(u *Unit, options Options) *assembly {
 		options:      options,
 		sections:     []*section{nil},
 		sectionByKey: map[sectionKey]*section{},
-		symbols:      make([]symbol, len(u.names)),
+		symbols:      make([]symbol, len(u.names), 2*len(u.names)), // labels gain names
 		formulas:     []formula{{}},
 		origins:      []Origin{{}},
 		ehFrame:      true,
@@ -194,11 +195,12 @@ func (u *Unit) Object(pieces []Piece) (file *obj.File, warnings []Error, err err
 // reserve sizes the arrays that pieces will fill, since growing them by
 // doubling would touch twice as many fresh pages.
 func (a *assembly) reserve(pieces []Piece) {
+	const forSplices = 256
 	type tally struct{ bytes, fragments, references, steps, rows int }
 	tallies, labels := make([]tally, len(a.specs)), 0
 	for i := range pieces {
 		piece := &pieces[i]
-		labels += int(piece.labels) + 2
+		labels += int(piece.labels)
 		t, start := &tallies[Text], 0
 		for j := range piece.events {
 			switch e := &piece.events[j]; e.kind {
@@ -209,6 +211,10 @@ func (a *assembly) reserve(pieces []Piece) {
 				t.fragments++
 			case eventReference:
 				t.references++
+			case eventDefine, eventEndSymbol:
+				if !e.symbol.isLabel() {
+					labels += 2 // its own, and that of a frame or a sequence of rows
+				}
 			case eventFrame:
 				t.steps++
 			case eventLine:
@@ -217,11 +223,10 @@ func (a *assembly) reserve(pieces []Piece) {
 		}
 		t.bytes += len(piece.data) - start
 	}
-	a.labels = make([]place, 0, labels)
-	a.formulas = slices.Grow(a.formulas, len(pieces))
+	a.labels = make([]place, 0, labels+forSplices)
+	a.formulas = slices.Grow(a.formulas, len(a.symbols))
 	a.reserved = make([]*section, len(tallies))
 	for handle, t := range tallies {
-		const forSplices = 256
 		a.reserved[handle] = &section{
 			data:       make([]byte, 0, t.bytes+min(t.bytes/16, forSplices)),
 			fragments:  make([]fragment, 1, 1+t.fragments+t.fragments/16),
@@ -375,7 +380,7 @@ func (a *assembly) addReference(field Field, x Expr) {
 func (a *assembly) addFragment(f fragment) {
 	s := a.current
 	f.offset, f.origin = uint32(len(s.data)), a.originID()
-	s.fragments = append(s.fragments, f)
+	s.fragments = dense.Append(s.fragments, f)
 }
 
 // addComputed adds a fragment whose size depends on the value of x.

@@ -14,6 +14,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"lucc/internal/dense"
 	"lucc/internal/dwarf"
 	"lucc/internal/source"
 )
@@ -97,7 +98,7 @@ func (b *Buffer) Take() Piece {
 
 func (b *Buffer) record(e event) {
 	e.at += uint32(len(b.data))
-	b.events = append(b.events, e)
+	b.events = dense.Append(b.events, e)
 }
 
 // Section directs what follows to the end of section s.

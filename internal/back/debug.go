@@ -24,8 +24,8 @@ type debugUnit struct {
 	framesOnly   bool           // call frames are described for debuggers alone
 }
 
-// Parts of .debug_rnglists: the unit's list of all code, then the other lists.
-const laterRanges = 1
+// codeList is the subsection of .debug_rnglists that lists all the unit's code.
+const codeList = 1
 
 // StartDebug prepares for debug information, if the module has any. It must
 // come before any function is compiled.
@@ -40,6 +40,7 @@ func (u *Unit) StartDebug(m *ir.Module) {
 		anchors: dwarf.Anchors{
 			Abbreviations: anchor("abbrev"), Lines: anchor("line"),
 			Info: anchor("info"), InfoEnd: anchor("info.end"), Ranges: anchor("ranges"), RangesEnd: anchor("ranges.end"),
+			Code: anchor("code"),
 		},
 		info:       u.Asm.Section(asm.ConventionalSection(".debug_info")),
 		ranges:     u.Asm.Section(asm.ConventionalSection(".debug_rnglists")),
@@ -72,6 +73,8 @@ func (u *Unit) OpenDebug(out *asm.Buffer) {
 	}
 	open(d.info, d.anchors.Info, &d.Info)
 	open(d.ranges, d.anchors.Ranges, &d.Ranges)
+	out.Subsection(codeList)
+	out.Define(asm.Symbol(d.anchors.Code))
 	open(u.Asm.Section(asm.ConventionalSection(".debug_abbrev")), d.anchors.Abbreviations, &d.Abbreviations)
 	open(u.Asm.Section(asm.ConventionalSection(".debug_line")), d.anchors.Lines, &dwarf.Table{})
 }
@@ -101,22 +104,19 @@ func (u *Unit) CloseDebug(out *asm.Buffer, symbols []*ir.Symbol) {
 	}
 	writer.EndUnit()
 	d.emit(out, writer)
-	out.Subsection(laterRanges)
 	out.Define(asm.Symbol(d.anchors.RangesEnd))
 	out.Section(d.info)
 	out.Define(asm.Symbol(d.anchors.InfoEnd))
 }
 
-// emit emits what a writer holds, and ends in .debug_rnglists.
+// emit emits what a writer holds, and ends in the list of code.
 func (d *debugUnit) emit(out *asm.Buffer, writer *dwarf.Writer) {
 	out.Section(d.info)
 	out.Table(&writer.Info)
 	out.Section(d.ranges)
+	out.Table(&writer.Ranges)
+	out.Subsection(codeList)
 	out.Table(&writer.Code)
-	if len(writer.Ranges.Data) > 0 {
-		out.Subsection(laterRanges)
-		out.Table(&writer.Ranges)
-	}
 }
 
 func (u *Unit) staticLocation(sym *ir.Symbol) dwarf.Location {

@@ -20,6 +20,7 @@ type Anchors struct {
 	Abbreviations, Lines Ref // the starts of .debug_abbrev and .debug_line
 	Info, InfoEnd        Ref // the bounds of .debug_info
 	Ranges, RangesEnd    Ref // the bounds of .debug_rnglists
+	Code                 Ref // the list of all code, within that
 }
 
 // A Unit is what the writers of one object share. They only read it.
@@ -27,8 +28,7 @@ type Unit struct {
 	// Files lists the source files by their numbers.
 	Files []LineFile
 
-	// The start of each section. Writers add to Info and Ranges; the latter
-	// ends with the open list of all code.
+	// The start of each section. Writers add to Info and Ranges.
 	Abbreviations, Info, Ranges Table
 
 	debug      *ir.Debug
@@ -46,7 +46,7 @@ func NewUnit(m *ir.Module, anchors Anchors) *Unit {
 	u.numberFiles(m.Name)
 	u.abbreviations(&u.Abbreviations)
 
-	const lengthSize, rangesHeaderSize = 4, 12
+	const lengthSize = 4
 	u.Ranges.refer(Patch{Size: lengthSize, Ref: anchors.RangesEnd, Minus: anchors.Ranges, Addend: -lengthSize})
 	u.Ranges.bytes(version, 0, addressSize, 0, 0, 0, 0, 0)
 
@@ -59,7 +59,7 @@ func NewUnit(m *ir.Module, anchors Anchors) *Unit {
 	w.Info.string(m.Debug.Producer)
 	w.Info.string(u.Files[0].Directory)
 	w.Info.bytes(languageC11, 0, 0, 0, 0, 0, 0, 0, 0)
-	w.Info.refer(Patch{Size: 4, Ref: anchors.Ranges, Addend: rangesHeaderSize})
+	w.Info.refer(Patch{Size: 4, Ref: anchors.Code})
 	w.Info.refer(Patch{Size: 4, Ref: anchors.Lines})
 	w.types()
 	w.abstractFunctions()
@@ -88,8 +88,8 @@ func (u *Unit) numberFiles(main string) {
 // A Writer describes functions and variables. Each goroutine has its own.
 type Writer struct {
 	Info   Table // continues .debug_info
-	Code   Table // continues the list of all code in .debug_rnglists
-	Ranges Table // other lists, which follow that one
+	Ranges Table // continues .debug_rnglists
+	Code   Table // continues the list of all code, which ends that section
 
 	unit     *Unit
 	forward  []typeUse // of types that had no offset yet

@@ -33,8 +33,9 @@ func (p *Program) describe() {
 		return
 	}
 	u, debug := p.unit, new(*p.options.Debug)
-	debug.Types = make([]ir.DebugType, 1)
-	debug.Variables = make([]ir.DebugVariable, 1)
+	debug.Types = make([]ir.DebugType, 1, u.NumTypes())
+	debug.Variables = make([]ir.DebugVariable, 1, u.NumDecls())
+	debug.Functions = make([]ir.DebugFunction, 0, len(u.Globals))
 	debug.BySlotVar = make([]ir.DebugVariableID, u.NumDecls())
 	d := describer{Program: p, u: u, debug: debug, typeIDs: map[ast.Type]ir.DebugTypeID{}, types: make([]ast.Type, 1)}
 
