@@ -102,7 +102,7 @@ func (m *generator) move(to, from mir.Reg, size uint8) {
 	case to == from:
 		return
 	case !isVector(to) && !isVector(from):
-		op = isa.MOV
+		op, size = isa.MOV, min(size, wordSize)
 	case size != xmmSize && (to.IsSlot() || from.IsSlot()):
 		op = vectorMove(int64(size))
 	}
