@@ -69,6 +69,9 @@ func (b *build) predefinedMacros(lang lex.Options) string {
 	}
 	m.WriteString(compilerMacros)
 	m.WriteString(predef.Macros)
+	for _, name := range b.target.FeatureMacros(b.features) {
+		m.defineIf(true, name+" 1")
+	}
 	m.defineIf(lang.GNU, "linux 1", "unix 1")
 	m.defineIf(!lang.GNU, "__STRICT_ANSI__ 1")
 	m.defineIf(lang.UnsignedChar, "__CHAR_UNSIGNED__ 1")

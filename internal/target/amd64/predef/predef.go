@@ -30,6 +30,8 @@ const platform = `#define _LP64 1
 #define __LP64__ 1
 #define __REGISTER_PREFIX__
 #define __USER_LABEL_PREFIX__
+#define __SSE_MATH__ 1
+#define __SSE2_MATH__ 1
 #define __amd64 1
 #define __amd64__ 1
 #define __code_model_small__ 1
