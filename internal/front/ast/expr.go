@@ -137,8 +137,6 @@ const (
 	StmtValue
 	// InitListExpr (Unit.InitList) appears only as the Init of a variable.
 	InitListExpr
-
-	numOps
 )
 
 // IsComparison reports whether op is one of Eq to Ge.

@@ -35,7 +35,10 @@ type Record struct {
 // Fields iterates over the fields of r.
 func (r *Record) Fields() iter.Seq[Field] {
 	return func(yield func(Field) bool) {
-		for f := r.First; f < r.End && yield(f); f++ {
+		for f := r.First; f < r.End; f++ {
+			if !yield(f) {
+				return
+			}
 		}
 	}
 }
@@ -104,7 +107,7 @@ func (u *Unit) Tag(t Type) *Tag {
 
 // NewRecord returns an incomplete type of kind KindStruct or KindUnion.
 func (u *Unit) NewRecord(kind Kind, name Name, pos source.Pos) Type {
-	r := &Record{Tag: Tag{Name: name, Pos: pos}}
+	r := &Record{Name: name, Pos: pos}
 	r.Type = u.addType(typeNode{kind: kind, flags: typeIncomplete, aux: appendIndex(&u.records, r)})
 	return r.Type
 }
@@ -131,7 +134,7 @@ func (u *Unit) CompleteRecord(t Type, fields []FieldNode, size int64, s Sugar) {
 
 // NewEnum returns an incomplete enumerated type.
 func (u *Unit) NewEnum(name Name, pos source.Pos) Type {
-	e := &Enum{Tag: Tag{Name: name, Pos: pos}, Underlying: UInt}
+	e := &Enum{Name: name, Pos: pos, Underlying: UInt}
 	e.Type = u.addType(typeNode{kind: KindUInt, size: 4, alignLog: 2, flags: typeIncomplete | typeEnum, aux: appendIndex(&u.enums, e)})
 	return e.Type
 }

@@ -210,10 +210,10 @@ func (u *Unit) IsSigned(t Type) bool { return u.has(t, typeSigned) }
 // Bits returns the width of the integer type t: 1 for bool, N for _BitInt(N).
 func (u *Unit) Bits(t Type) int {
 	n := u.node(t)
-	switch {
-	case n.kind == KindBool:
+	switch n.kind {
+	case KindBool:
 		return 1
-	case n.kind == KindBitInt:
+	case KindBitInt:
 		return int(n.aux)
 	}
 	return int(n.size) * 8

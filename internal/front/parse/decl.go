@@ -13,7 +13,8 @@ func (p *parser) externalDeclaration() {
 	case kind == lex.Semicolon:
 		p.c.Pedantic(p.advance(), sema.GNUOnly, "an extra ';' outside a function")
 	case kind == lex.KwExtension:
-		for p.accept(lex.KwExtension) {
+		for p.tok.Kind == lex.KwExtension {
+			p.advance()
 		}
 		p.c.Extension(1)
 		p.externalDeclaration()

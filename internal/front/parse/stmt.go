@@ -105,7 +105,9 @@ func (p *parser) body() ast.Stmt {
 // statement reads a statement, with any labels and attributes before it.
 func (p *parser) statement() {
 	var ignored sema.Attributes
-	for p.attributes(&ignored); p.label(); p.attributes(&ignored) {
+	p.attributes(&ignored)
+	for p.label() {
+		p.attributes(&ignored)
 	}
 	switch pos := p.tok.Pos; p.tok.Kind {
 	case lex.LBrace:

@@ -132,7 +132,7 @@ func (c *Checker) vaListType() ast.Type {
 	}
 	body := RecordBody{Type: c.u.NewRecord(ast.KindStruct, c.names.Intern(shape.Tag), 0)}
 	for _, f := range shape.Fields {
-		c.fields = append(c.fields, member{FieldNode: ast.FieldNode{Name: c.names.Intern(f.Name), Type: f.Type}})
+		c.fields = append(c.fields, member{Name: c.names.Intern(f.Name), Type: f.Type})
 	}
 	c.EndRecord(body, &Attributes{})
 	if shape.Array {

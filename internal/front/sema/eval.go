@@ -183,8 +183,8 @@ func (ev evaluator) negate(op ast.Op, x Value, t ast.Type) (Value, bool) {
 		format := u.Format(t)
 		return floatValue(withSignBit(format, x.Float, !isNegative(format, x.Float))), true
 	case x.Kind == PartsValue && op == ast.BitNot && u.Kind(t) == ast.KindComplex:
-		imag, ok := ev.negate(ast.Neg, x.Parts[1], u.Elem(t))
-		return partsValue(x.Parts[0], imag), ok
+		im, ok := ev.negate(ast.Neg, x.Parts[1], u.Elem(t))
+		return partsValue(x.Parts[0], im), ok
 	case x.Kind == PartsValue:
 		return mapParts(len(x.Parts), func(i int) (Value, bool) { return ev.negate(op, x.Parts[i], u.Elem(t)) })
 	case x.Big != nil && op == ast.Neg:
@@ -222,9 +222,9 @@ func (ev evaluator) truth(v Value, t ast.Type) (truth, known bool) {
 	case FloatValue:
 		return classify(ev.u.Format(t), v.Float) != zero, true
 	case PartsValue:
-		real, _ := ev.truth(v.Parts[0], ev.u.Elem(t))
-		imag, _ := ev.truth(v.Parts[1], ev.u.Elem(t))
-		return real || imag, true
+		re, _ := ev.truth(v.Parts[0], ev.u.Elem(t))
+		im, _ := ev.truth(v.Parts[1], ev.u.Elem(t))
+		return re || im, true
 	}
 	return true, ev.isNonNull(v.Addr)
 }
@@ -286,8 +286,8 @@ func (ev evaluator) cast(kind ast.CastKind, x Value, from, to ast.Type) (Value, 
 	case ast.CastFloat:
 		return floatValue(convertFloat(u.Format(from), u.Format(to), x.Float)), true
 	case ast.CastToComplex:
-		real, ok := ev.convert(x, from, u.Elem(to))
-		return partsValue(real, ev.zero(u.Elem(to))), ok && real.Kind != AddressValue
+		re, ok := ev.convert(x, from, u.Elem(to))
+		return partsValue(re, ev.zero(u.Elem(to))), ok && re.Kind != AddressValue
 	case ast.CastFromComplex:
 		return ev.convert(x.Parts[0], u.Elem(from), to)
 	case ast.CastComplex:
@@ -393,8 +393,8 @@ func (ev evaluator) complexBinary(op ast.Op, t ast.Type, x, y Value) (Value, boo
 		v := partsValue(apply(op, x.Parts[0], y), apply(op, x.Parts[1], y))
 		return v, ok
 	case x.Kind != PartsValue && op == ast.Sub:
-		imag, _ := ev.negate(ast.Neg, y.Parts[1], t)
-		return partsValue(apply(op, x, y.Parts[0]), imag), ok
+		im, _ := ev.negate(ast.Neg, y.Parts[1], t)
+		return partsValue(apply(op, x, y.Parts[0]), im), ok
 	case x.Kind != PartsValue:
 		x = partsValue(x, ev.zero(t))
 	}
@@ -411,9 +411,9 @@ func (ev evaluator) complexBinary(op ast.Op, t ast.Type, x, y Value) (Value, boo
 		v = partsValue(apply(ast.Sub, apply(op, a, c), apply(op, b, d)), apply(ast.Add, apply(op, a, d), apply(op, b, c)))
 	default:
 		norm := apply(ast.Add, apply(ast.Mul, c, c), apply(ast.Mul, d, d))
-		real := apply(ast.Add, apply(ast.Mul, a, c), apply(ast.Mul, b, d))
-		imag := apply(ast.Sub, apply(ast.Mul, b, c), apply(ast.Mul, a, d))
-		v = partsValue(apply(op, real, norm), apply(op, imag, norm))
+		re := apply(ast.Add, apply(ast.Mul, a, c), apply(ast.Mul, b, d))
+		im := apply(ast.Sub, apply(ast.Mul, b, c), apply(ast.Mul, a, d))
+		v = partsValue(apply(op, re, norm), apply(op, im, norm))
 	}
 	// The run-time routines treat infinities specially, so leave those to them.
 	return v, ok && (a.Kind == IntValue || ev.mode != anywhere)

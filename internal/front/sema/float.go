@@ -1,8 +1,8 @@
 // Floating-point arithmetic on constants, exact for every format.
 //
-// An operation is done in math/big with a few spare bits, rounding to odd, so
-// that the one real rounding, to nearest even in the target format, sees
-// whether anything was lost. The host's arithmetic is used only for
+// An operation is done in math/big with spare bits, rounding toward zero and
+// noting whether anything was lost, so that the only real rounding is to
+// nearest even in the target format. The host's arithmetic is used only for
 // conversions, whose results are the same everywhere.
 
 package sema

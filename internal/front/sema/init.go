@@ -75,7 +75,7 @@ func (c *Checker) BeginInit(d ast.Decl) *Initializer {
 	}
 	n := c.u.Decl(d)
 	*in = Initializer{
-		c: c, decl: d, typ: n.Type, pos: n.Pos, frames: in.frames[:0], sink: in.sink.emptied(),
+		c: c, decl: d, typ: n.Type, pos: n.Pos, frames: in.frames[:0], sink: in.emptied(),
 		static: n.Storage != ast.Auto, wasStatic: c.staticInit, mark: c.u.Mark(), markDecls: c.u.NumDecls(),
 	}
 	c.staticInit = in.static
@@ -83,7 +83,7 @@ func (c *Checker) BeginInit(d ast.Decl) *Initializer {
 		in.typ = ast.Invalid // completeVariable reports it
 	}
 	in.expected = c.u.Size(in.typ)
-	in.frames = append(in.frames, frame{part: part{typ: in.typ}, braced: true, end: 1})
+	in.frames = append(in.frames, frame{typ: in.typ, braced: true, end: 1})
 	return in
 }
 
@@ -205,7 +205,7 @@ func (in *Initializer) enter(p part, braced bool, pos source.Pos) {
 		f.kind, f.end = ast.KindArray, u.Len(p.typ)
 		if u.IsVLA(p.typ) {
 			f.kind, f.end = ast.KindVoid, 1 // only {} is allowed; see Value
-		} else if f.end < 0 && isMember && !in.allowsFlexible(p, pos) {
+		} else if f.end < 0 && isMember && !in.allowsFlexible(pos) {
 			f.typ = ast.Invalid
 		}
 	case f.kind.IsRecord():
@@ -214,14 +214,14 @@ func (in *Initializer) enter(p part, braced bool, pos source.Pos) {
 	in.frames = append(in.frames, f)
 }
 
-// allowsFlexible reports whether the flexible array member p may be initialized.
-func (in *Initializer) allowsFlexible(p part, pos source.Pos) bool {
+// allowsFlexible reports whether the flexible array member just reached may be initialized.
+func (in *Initializer) allowsFlexible(pos source.Pos) bool {
 	if in.static && in.c.u.Kind(in.typ).IsRecord() && in.endsObject() {
 		return true
 	}
 	in.refused = "a flexible array member can be initialized only at the end of a static object"
 	in.refusedPos = pos
-	return p.typ == ast.Invalid
+	return false
 }
 
 // endsObject reports whether every frame has run out of parts.

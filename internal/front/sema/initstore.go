@@ -409,7 +409,7 @@ func (in *Initializer) automatic(t ast.Type, size int64) ast.Expr {
 			constants++
 		}
 	}
-	// Items may overlap only if some went backwards; a dense image is worth its room.
+	// Once a designator has gone backwards items may overlap, and their sum means nothing.
 	list.Zero = list.Zero || covered < size || in.backwards
 	if constants >= minImageItems && !in.backwards && size <= 32*int64(constants) {
 		list.Zero, list.Image = false, in.extractImage(&items, size)
@@ -418,8 +418,8 @@ func (in *Initializer) automatic(t ast.Type, size int64) ast.Expr {
 	return u.NewInitList(t, in.pos, in.effects|ast.Runtime, list)
 }
 
-// liveItems drops the items that were overridden, except one that saves the
-// value of a range: that one is redirected to run first, and be overwritten.
+// liveItems drops the items that were overridden. One of them may be the item
+// that saves the value of a range, so those stores move ahead of the first load.
 func (in *Initializer) liveItems() []ast.InitItem {
 	u := in.c.u
 	extent := func(item *ast.InitItem) (int64, int64) { return item.Offset, in.itemSize(item) }

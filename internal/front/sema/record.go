@@ -144,8 +144,8 @@ func (c *Checker) Field(s *Specifiers, d *Declarator, width ast.Expr) {
 		t = ast.Invalid
 	}
 	m := member{
-		FieldNode: ast.FieldNode{Name: name, Type: t, Pos: d.Pos, Deprecated: d.Attrs.flags&ast.Deprecated != 0},
-		align:     d.Attrs.align, packed: d.Attrs.marks&markPacked != 0,
+		Name: name, Type: t, Pos: d.Pos, Deprecated: d.Attrs.flags&ast.Deprecated != 0,
+		align: d.Attrs.align, packed: d.Attrs.marks&markPacked != 0,
 	}
 	if width != 0 {
 		c.setWidth(&m, width)
@@ -181,7 +181,7 @@ func (c *Checker) AnonymousField(s *Specifiers) {
 		return
 	}
 	c.Pedantic(s.Pos, lex.C11, "anonymous structures and unions")
-	c.fields = append(c.fields, member{FieldNode: ast.FieldNode{Type: s.typ, Pos: s.Pos}, align: s.Attrs.align})
+	c.fields = append(c.fields, member{Type: s.typ, Pos: s.Pos, align: s.Attrs.align})
 }
 
 // EndRecord lays the record out, with the attributes around its body.

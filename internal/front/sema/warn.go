@@ -81,7 +81,7 @@ func (c *Checker) warnPrecedence(op ast.Op, pos source.Pos, x, y ast.Expr) {
 			continue
 		}
 		additive := inner.Op == ast.Add || inner.Op == ast.Sub
-		what := ""
+		var what string
 		switch bitwise := op >= ast.And && op <= ast.Xor; {
 		case op == ast.LogOr && inner.Op == ast.LogAnd:
 			what = "'&&' within '||'"
