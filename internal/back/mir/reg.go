@@ -86,7 +86,8 @@ type Registers struct {
 type Virtual struct {
 	Class Class
 	// Size is how many bytes a move or spill must keep. Widen it when a user
-	// relies on upper bits that the defining instruction cleared.
+	// relies on upper bits that the defining instruction cleared. A copy moves
+	// no more than its source has, so a constant should claim the whole register.
 	Size uint8
 	// Recipe, unless zero, indexes Func.Recipes: the register is a constant,
 	// recomputed instead of spilled.

@@ -181,9 +181,6 @@ func (a *Allocator) emitSimpleMove(mv move) {
 // moveSize returns the size of the variable moved, within that of any slot involved.
 func (a *Allocator) moveSize(mv move) uint8 {
 	size := a.f.Virtuals[mv.variable].Size
-	if mv.to.IsSlot() && a.isConstant(mv.variable) {
-		return a.f.SpillSizes[mv.to.Slot()] // the variable that receives it may be wider
-	}
 	for _, place := range [...]mir.Reg{mv.to, mv.from} {
 		if place.IsSlot() {
 			size = min(size, a.f.SpillSizes[place.Slot()])
