@@ -91,9 +91,17 @@ func (b *Buffer) Begin(id int) {
 	b.Piece = Piece{id: uint32(id), data: b.data[:0], events: b.events[:0]}
 }
 
-// Take returns a copy of what was recorded since Begin.
+// Take returns what was recorded since Begin. The piece shares nothing with b,
+// whose next call should be Begin.
 func (b *Buffer) Take() Piece {
-	return Piece{id: b.id, labels: b.labels, data: slices.Clone(b.data), events: slices.Clone(b.events)}
+	const worthReusing = 1 << 20 // a larger array is given away, not copied
+	piece := Piece{id: b.id, labels: b.labels, data: b.data, events: slices.Clone(b.events)}
+	if len(b.data) > worthReusing {
+		b.data = nil
+	} else {
+		piece.data = slices.Clone(b.data)
+	}
+	return piece
 }
 
 func (b *Buffer) record(e event) {

@@ -45,6 +45,7 @@ func (p *parser) directive(name string) {
 	case ".code64":
 	case ".intel_syntax", ".code16", ".code16gcc", ".code32", ".altmacro":
 		p.Failf("%s is not supported", name)
+		p.abandon() // all that follows would be wrong too
 	case ".extern", ".arch", ".addrsig", ".addrsig_sym", ".noaltmacro",
 		".list", ".nolist", ".title", ".sbttl", ".psize", ".eject":
 		p.rest = "" // these cannot change the object's meaning
@@ -272,7 +273,11 @@ func (p *parser) assign(name string) {
 		p.Failf("a symbol's value cannot have a modifier")
 	case name == ".":
 		p.addComputed(fragmentOrg, x, 0)
-	case !p.failed:
+	case p.failed:
+	case x.Addend != 0:
+		// Reducing now keeps "next = next + 4" from building a long chain.
+		p.equate(p.intern(name), p.reduce(x))
+	default:
 		p.equate(p.intern(name), x)
 	}
 }

@@ -83,7 +83,9 @@ func (b *builder) buildSection(s *section) obj.Section {
 	}
 
 	b.relocs = make([]obj.Reloc, 0, len(s.references))
-	out.Data = make([]byte, 0, stored)
+	if out.Data = s.data[:0]; stored > int64(len(s.data)) { // or else no byte moves
+		out.Data = make([]byte, 0, stored)
+	}
 	references, done := s.references, uint32(0)
 	for i := 1; i <= len(s.fragments); i++ {
 		for ; len(references) > 0 && int(references[0].fragment) < i; references = references[1:] {

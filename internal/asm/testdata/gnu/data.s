@@ -40,4 +40,7 @@ end:
 	.set	where, start
 	.quad	where
 	.set	where, end
+	.rept	5000
+	where = where + 4
+	.endr
 	.quad	where

@@ -152,6 +152,7 @@ const (
 	argEa
 	argEv
 	argEi // the operand of an indirect call or jump
+	argRd
 	argRq
 	argRa
 	argRv
@@ -217,6 +218,7 @@ var args = [256]argInfo{
 	argEa:  {classGeneral | classMemory, inRM, eitherWidth},
 	argEv:  {classGeneral | classMemory, inRM, sizeWide},
 	argEi:  {classGeneral | classMemory, inRM, 8},
+	argRd:  {classGeneral, inRM, 4},
 	argRq:  {classGeneral, inRM, 8},
 	argRa:  {classGeneral, inRM, eitherWidth},
 	argRv:  {classGeneral, inRM, sizeWide},
