@@ -25,6 +25,7 @@ type Options struct {
 	NoBuiltin      bool     // -fno-builtin
 	NoBuiltinNames []string // -fno-builtin-NAME
 	GNU89Inline    bool     // -fgnu89-inline
+	MSExtensions   bool     // -fms-extensions
 	ShortEnums     bool     // -fshort-enums
 	PackStruct     int      // -fpack-struct=N
 }
@@ -69,6 +70,8 @@ func Check(p *pp.Preprocessor, opts *Options) (*Unit, error) {
 		Freestanding:   opts.Freestanding,
 		NoBuiltin:      opts.NoBuiltin,
 		NoBuiltinNames: opts.NoBuiltinNames,
+		MSExtensions:   opts.MSExtensions,
+		RoundingMath:   opts.Traits&ir.RoundingMath != 0,
 		Optimize:       opts.Optimize,
 	})
 	if p.Diags.Errors() > 0 {
@@ -117,6 +120,8 @@ func model(layout *machine.Layout, lang lex.Options) ast.Model {
 		SizeT:                 ast.ULong,
 		PtrdiffT:              ast.Long,
 		WcharT:                ast.UInt,
+		CPUFeatures:           layout.CPUFeatures,
+		CPUVendors:            layout.CPUVendors,
 		VaList:                ast.VaListShape{Tag: layout.VaList.Tag, Array: layout.VaList.Array},
 	}
 	if layout.WideCharSigned {

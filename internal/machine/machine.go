@@ -55,6 +55,8 @@ type Layout struct {
 	LongDouble                 ir.Type // F64, F80 or F128
 
 	VaList VaList
+	// CPUFeatures and CPUVendors name what the runtime detects, in its order and separated by spaces.
+	CPUFeatures, CPUVendors string
 	// ReadThreadPointer is inline assembly that puts the thread pointer in %0.
 	ReadThreadPointer string
 }

@@ -152,7 +152,7 @@ func (l *lowerer) wrap(x ir.Value, t ast.Type) ir.Value {
 	if l.u.Kind(t) != ast.KindBitInt {
 		return x
 	}
-	return l.extractBits(x, 0, min(l.u.Bits(t), ir.I128.Bits()), l.u.IsSigned(t))
+	return l.extractBits(x, 0, l.u.Bits(t), l.u.IsSigned(t))
 }
 
 func (l *lowerer) pointerToInt(x ir.Value) ir.Value {

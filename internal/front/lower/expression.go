@@ -40,27 +40,20 @@ func (l *lowerer) typeOf(t ast.Type) ir.Type {
 }
 
 func (l *lowerer) derivedType(t ast.Type) ir.Type {
-	const maxLanes = 256 // what a Shuffle can count, and far beyond any register
+	const maxLanes = 128 // so that a Shuffle can count through two vectors in a byte
 	switch u := l.u; {
-	case u.Kind(t) == ast.KindVector && u.Len(t) <= maxLanes/2:
+	case u.Kind(t) == ast.KindVector && u.Len(t) <= maxLanes:
 		return ir.VectorOf(l.typeOf(u.Elem(t)), int(u.Len(t)))
-	case u.Kind(t) == ast.KindBitInt && u.Size(t) <= ir.I128.Size():
+	case u.Kind(t) == ast.KindBitInt:
 		return ir.IntOfSize(u.Size(t))
 	case u.Kind(t) == ast.KindVector:
-		l.reportTooWide(t, "vectors have at most 128 elements")
-		return ir.VectorOf(l.typeOf(u.Elem(t)), maxLanes/2)
-	case u.Kind(t) == ast.KindBitInt:
-		l.reportTooWide(t, "integers have at most 128 bits")
-		return ir.I128
+		if !l.tooWide {
+			l.tooWide = true
+			l.diags.Errorf(l.b.Loc.Pos, "cannot compute with '%s': vectors have at most %d elements", u.TypeString(t), maxLanes)
+		}
+		return ir.VectorOf(l.typeOf(u.Elem(t)), maxLanes)
 	}
 	return ir.Void
-}
-
-func (l *lowerer) reportTooWide(t ast.Type, limit string) {
-	if !l.tooWide {
-		l.tooWide = true
-		l.diags.Errorf(l.b.Loc.Pos, "cannot compute with '%s': %s", l.u.TypeString(t), limit)
-	}
 }
 
 // value evaluates an expression of scalar or vector type.
@@ -178,12 +171,6 @@ func (l *lowerer) chain(e ast.Expr) ir.Value {
 func (l *lowerer) foldedFloat(e ast.Expr, n *ast.ExprNode) ir.Value {
 	if n.Is(ast.Runtime|ast.HasEffects) || n.Op == ast.FloatConst || !l.u.Kind(n.Type).IsFloat() || l.f.Has(ir.RoundingMath) {
 		return 0
-	}
-	// Dividing by zero must raise its exception at run time.
-	if n.Op == ast.Div {
-		if nonzero, known := l.constantTruth(n.Y); known && !nonzero {
-			return 0
-		}
 	}
 	if folded, ok := sema.Fold(l.u, e); ok && folded.Kind == sema.FloatValue {
 		return l.float(n.Type, folded.Float)

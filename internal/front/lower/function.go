@@ -55,7 +55,7 @@ type body struct {
 	dispatch     target   // where computed gotos meet
 	jumps        jumpContext
 	scope        scope
-	tooWide      bool // that was reported
+	tooWide      bool // a vector was reported
 }
 
 func newLowerer(p *Program) *lowerer {

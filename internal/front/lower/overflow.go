@@ -17,16 +17,12 @@ func (l *lowerer) overflowBuiltin(c *builtinCall) ir.Value {
 	if stores {
 		t = u.Elem(t)
 	}
-	width := u.Bits(t)
-	if third := u.Expr(c.exprs[2]); third.Op == ast.Load && u.BitField(u.Expr(third.X)) != nil {
-		width = int(u.BitField(u.Expr(third.X)).Width)
-	}
 	var result, overflows ir.Value
-	if word := l.typeOf(t); word >= ir.I32 && word.Bits() == width && l.fits(c, 0, t) && l.fits(c, 1, t) {
+	if word := l.typeOf(t); word >= ir.I32 && word.Bits() == u.Bits(t) && l.fits(c, 0, t) && l.fits(c, 1, t) {
 		x, y := l.resize(c.args[0], word, u.IsSigned(c.types[0])), l.resize(c.args[1], word, u.IsSigned(c.types[1]))
 		result, overflows = l.b.Binary(operators[op].signed, 0, x, y), l.b.Compare(overflowTest(op, u.IsSigned(t)), x, y)
 	} else {
-		result, overflows = l.mixedOverflow(c, op, t, width)
+		result, overflows = l.mixedOverflow(c, op, t)
 	}
 	if stores {
 		l.store(l.placeAt(c.args[2], t), result)
@@ -56,8 +52,8 @@ func overflowTest(op ast.Op, signed bool) ir.Op {
 	return choose(signed, ir.SMulOverflows, ir.UMulOverflows)
 }
 
-// mixedOverflow returns the result wrapped to width bits of type t, and whether that changed it.
-func (l *lowerer) mixedOverflow(c *builtinCall, op ast.Op, t ast.Type, width int) (result, overflows ir.Value) {
+// mixedOverflow returns the result wrapped to type t, and whether that changed it.
+func (l *lowerer) mixedOverflow(c *builtinCall, op ast.Op, t ast.Type) (result, overflows ir.Value) {
 	b := &l.b
 	word := max(ir.I64, l.typeOf(t), l.f.Type(c.args[0]), l.f.Type(c.args[1]))
 	zero := l.f.Int(word, 0)
@@ -80,7 +76,7 @@ func (l *lowerer) mixedOverflow(c *builtinCall, op ast.Op, t ast.Type, width int
 		carry := l.resize(b.Compare(overflowTest(op, false), x, y), word, false)
 		high = b.Binary(step, 0, b.Binary(step, 0, xSign, ySign), carry)
 	}
-	kept, keptSign := extend(l.extractBits(low, 0, min(width, word.Bits()), l.u.IsSigned(t)), t)
+	kept, keptSign := extend(l.extractBits(low, 0, l.u.Bits(t), l.u.IsSigned(t)), t)
 	changed := b.Binary(ir.Or, 0, b.Compare(ir.Ne, kept, low), b.Compare(ir.Ne, keptSign, high))
 	if overflows != 0 {
 		changed = b.Binary(ir.Or, 0, changed, overflows)

@@ -150,10 +150,8 @@ func (l *lowerer) appendLeaves(leaves []ir.Piece, t ast.Type, offset int64) []ir
 				leaves = append(leaves, ir.Piece{Type: ir.I8, Offset: offset + field.Offset + i})
 			}
 		}
-	case kind == ast.KindBitInt && size > 8:
-		for at := int64(0); at < size; at += 8 {
-			leaves = append(leaves, ir.Piece{Type: ir.I64, Offset: offset + at})
-		}
+	case kind == ast.KindBitInt && size > 8: // aligned only as its halves are
+		leaves = append(leaves, ir.Piece{Type: ir.I64, Offset: offset}, ir.Piece{Type: ir.I64, Offset: offset + 8})
 	case kind == ast.KindVector && u.Len(t) == 1 && size >= 8:
 		leaves = append(leaves, ir.Piece{Type: ir.VectorOf(ir.I32, int(size/4)), Offset: offset})
 	default:

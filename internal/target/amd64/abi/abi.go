@@ -21,6 +21,8 @@ var layout = machine.Layout{
 	CharSigned:        true,
 	WideCharSigned:    true,
 	LongDouble:        ir.F80,
+	CPUFeatures:       cpuFeatures,
+	CPUVendors:        "intel amd",
 	ReadThreadPointer: "movq %%fs:0, %0",
 	VaList: machine.VaList{
 		Tag:      "__va_list_tag",
