@@ -79,7 +79,8 @@ func (a *Allocator) memoryCost(v mir.Reg, m *mention) int64 {
 // markWanted lets each variable that is copied to or from a physical register
 // ask others to leave it alone, if nothing fixed is in the way.
 func (a *Allocator) markWanted() {
-	for v := mir.FirstVirtual; int(v) < len(a.variables); v++ {
+	budget := 16 * len(a.insts)
+	for v := mir.FirstVirtual; int(v) < len(a.variables) && budget > 0; v++ {
 		var partners mir.RegSet
 		for m := range a.mentionsOf(v) {
 			if m.partner.IsPhysical() {
@@ -94,11 +95,8 @@ func (a *Allocator) markWanted() {
 				for i := s.start.inst(); i <= (s.end - 1).inst(); i++ {
 					a.insts[i].wanted |= wanted
 				}
-				a.budget -= int(s.end - s.start)
+				budget -= int(s.end - s.start)
 			}
-		}
-		if a.budget < 0 {
-			return
 		}
 	}
 }

@@ -3,7 +3,7 @@
 // The source pulls each node towards a register with its supply; a sink must
 // be in memory; an arc is what it costs to have its tail in a register and its
 // head in memory. Flow is pushed from one supplied node at a time to the
-// nearest sink. What a node can still reach when no sink is left is on the
+// nearest sinks. What a node can still reach when no sink is left is on the
 // register side for good, and is never searched again. Ties go to memory.
 
 package regalloc
@@ -55,10 +55,9 @@ func (n *network) cut(limit int64, budget *int) (cost int64) {
 				cost += start.supply
 				break
 			}
-			sink, found := n.search(uint32(i))
+			flow := n.search(uint32(i))
 			*budget -= len(n.queue)
-			if found {
-				cost += n.push(uint32(i), sink)
+			if cost += flow; flow > 0 {
 				continue
 			}
 			for _, reached := range n.queue {
@@ -69,33 +68,41 @@ func (n *network) cut(limit int64, budget *int) (cost int64) {
 	return cost
 }
 
-// search looks breadth first for a sink, and leaves the nodes that it reached in the queue.
-func (n *network) search(start uint32) (sink uint32, found bool) {
+// search goes breadth first from start, and sends flow to each sink that it meets
+// until the supply is spent. It leaves the nodes that it reached in the queue.
+func (n *network) search(start uint32) (flow int64) {
 	n.round++
 	n.nodes[start].round = n.round
 	n.queue = append(n.queue[:0], start)
 	for i := 0; i < len(n.queue); i++ {
-		for a := n.nodes[n.queue[i]].arcs; a != 0; a = n.arcs[a].next {
+		tail := n.queue[i]
+		for a := n.nodes[tail].arcs; a != 0; a = n.arcs[a].next {
+			if tail != start && n.arcs[n.nodes[tail].via].capacity == 0 {
+				break // the way here has filled up
+			}
 			arc := &n.arcs[a]
 			head := &n.nodes[arc.head]
 			if arc.capacity == 0 || head.round == n.round || head.inRegister {
 				continue
 			}
-			head.round, head.via = n.round, a
-			if head.sink {
-				return arc.head, true
+			if head.via = a; !head.sink {
+				head.round = n.round
+				n.queue = append(n.queue, arc.head)
+			} else if flow += n.push(start, arc.head); n.nodes[start].supply == 0 {
+				return flow
 			}
-			n.queue = append(n.queue, arc.head)
 		}
 	}
-	return 0, false
+	return flow
 }
 
 // push sends what it can along the path that search found.
 func (n *network) push(start, sink uint32) int64 {
 	flow := n.nodes[start].supply
 	for at := sink; at != start; at = n.arcs[n.nodes[at].via^1].head {
-		flow = min(flow, n.arcs[n.nodes[at].via].capacity)
+		if flow = min(flow, n.arcs[n.nodes[at].via].capacity); flow == 0 {
+			return 0
+		}
 	}
 	for at := sink; at != start; at = n.arcs[n.nodes[at].via^1].head {
 		n.arcs[n.nodes[at].via].capacity -= flow

@@ -144,7 +144,7 @@ func (a *Allocator) begin(f *mir.Func, regs *mir.Registers, options Options) {
 		a.variables[i] = variable{leader: mir.Reg(i)}
 	}
 	a.segments, a.placed, a.transfers = a.segments[:0], a.placed[:0], a.transfers[:0]
-	a.budget = 200_000 + 150*len(f.Insts)
+	a.budget = 200_000 + 400*len(f.Insts)
 	a.preds.compute(f)
 	a.jumps.Reset(len(f.Blocks))
 	for b, block := range f.Blocks {
