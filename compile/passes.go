@@ -29,16 +29,16 @@ var latePasses = [...]step{
 	{pass: threadJumps, then: tidy[:]},
 	{pass: ranges, then: tidy[:]},
 	{pass: switchTables},
+	{pass: ifConvert}, // after threading, which needs the branches
+	{pass: cleanCFG},
 	{pass: deadStores},
 	{pass: partialRedundancy},
 	{pass: rotate, then: loopPasses[:]}, // reports whether there are loops at all
-	{pass: expand},                      // hides divisions and copies, so it follows all that reason about them
+	{pass: mergeAccesses},
+	{pass: expand}, // hides divisions and copies, so it follows all that reason about them
 	{pass: simplify},
 	{pass: deadCode},
 	{pass: cleanCFG},
-	{pass: ifConvert}, // after threading, which needs the branches
-	{pass: mergeAccesses},
-	{pass: deadCode},
 	{pass: sink},
 	{pass: tailCalls}, // last: nothing may come between such a call and its return
 }

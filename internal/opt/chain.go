@@ -99,7 +99,7 @@ func (c *testChain) join(f *ir.Func, s *Scratch, x ir.Value) bool {
 	}
 	head, last := c.blocks[0], c.blocks[joined-1]
 	for i := 1; i < joined; i++ {
-		speculate(f, c.blocks[i], branch)
+		speculate(f, f.Last(c.blocks[i]), branch)
 	}
 	onward := f.Succs(last)[1-c.sides[joined-1]]
 	for phi := range f.Phis(onward.Block) {

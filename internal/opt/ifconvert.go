@@ -49,13 +49,43 @@ func isShort(f *ir.Func, b ir.Block) bool {
 type arm struct {
 	block ir.Block // zero if the branch goes straight to the join
 	exit  ir.Edge
+	end   ir.Value // the jump, or a store just before it
 }
 
 func armOf(f *ir.Func, succ ir.Edge) arm {
 	if len(f.Preds(succ.Block)) == 1 && f.Op(f.Last(succ.Block)) == ir.Jump && f.Op(f.First(succ.Block)) != ir.Phi {
-		return arm{succ.Block, f.Succs(succ.Block)[0]}
+		end := f.Last(succ.Block)
+		if store := f.Prev(end); f.Op(store) == ir.Store && f.Flags(store).IsPlain() {
+			end = store
+		}
+		return arm{succ.Block, f.Succs(succ.Block)[0], end}
 	}
 	return arm{exit: succ}
+}
+
+func sameBytes(f *ir.Func, x, y ir.Value) bool {
+	return f.Arg(x, 0) == f.Arg(y, 0) && f.Offset(x) == f.Offset(y) && f.AccessType(x) == f.AccessType(y)
+}
+
+// storesOf returns the store that decides one location on each side, or zeros if
+// neither side stores. For a side without one, it is the last before the branch:
+// that shows that the location may be written, and by this thread.
+func storesOf(f *ir.Func, arms [2]arm, branch ir.Value) (stores [2]ir.Value, ok bool) {
+	if f.Op(arms[0].end) != ir.Store && f.Op(arms[1].end) != ir.Store {
+		return stores, true
+	}
+	for i, side := range arms {
+		if stores[i] = side.end; f.Op(side.end) != ir.Store {
+			stores[i] = f.Prev(branch)
+			for distance := 0; stores[i] != 0 && distance < maxArmLength && !f.WritesMemory(stores[i]); distance++ {
+				stores[i] = f.Prev(stores[i])
+			}
+		}
+		if f.Op(stores[i]) != ir.Store || !f.Flags(stores[i]).IsPlain() {
+			return stores, false
+		}
+	}
+	return stores, sameBytes(f, stores[0], stores[1]) && f.Tag(stores[0]) == f.Tag(stores[1])
 }
 
 func convertBranch(f *ir.Func, s *Scratch, b ir.Block) bool {
@@ -69,7 +99,14 @@ func convertBranch(f *ir.Func, s *Scratch, b ir.Block) bool {
 		return false
 	}
 	first, second := int(arms[0].exit.Index), int(arms[1].exit.Index)
-	cost := speculationCost(f, s, arms[0].block, branch) + speculationCost(f, s, arms[1].block, branch)
+	stores, ok := storesOf(f, arms, branch)
+	if !ok {
+		return false
+	}
+	cost := speculationCost(f, s, arms[0].end, branch) + speculationCost(f, s, arms[1].end, branch)
+	if stores[0] != 0 {
+		cost += selectCost(f, f.Arg(branch, 0), f.Arg(stores[0], 1), f.Arg(stores[1], 1))
+	}
 	for phi := range f.Phis(join) {
 		if cost += selectCost(f, f.Arg(branch, 0), f.Arg(phi, first), f.Arg(phi, second)); cost > maxSpeculatedCost {
 			return false
@@ -78,9 +115,14 @@ func convertBranch(f *ir.Func, s *Scratch, b ir.Block) bool {
 	if cost > maxSpeculatedCost || !s.explain("if-convert", f, branch, "both sides are computed and one is chosen, with no branch") {
 		return false
 	}
-	speculate(f, arms[0].block, branch)
-	speculate(f, arms[1].block, branch)
+	speculate(f, arms[0].end, branch)
+	speculate(f, arms[1].end, branch)
 	build := f.Before(branch)
+	if stores[0] != 0 {
+		access := f.Access(stores[0])
+		access.Flags = ir.Aligned(min(access.Flags.Align(), f.Flags(stores[1]).Align()))
+		build.Store(f.Arg(stores[0], 0), choose(&build, f.Arg(branch, 0), f.Arg(stores[0], 1), f.Arg(stores[1], 1)), access)
+	}
 	for phi := range f.Phis(join) {
 		f.AddArg(phi, choose(&build, f.Arg(branch, 0), f.Arg(phi, first), f.Arg(phi, second)))
 	}
@@ -103,15 +145,15 @@ func mergeReturns(f *ir.Func, s *Scratch, b ir.Block) bool {
 		if f.Op(ret) != ir.Ret || f.NumArgs(ret) != 1 || len(f.Preds(succ.Block)) != 1 || succ.Weight != 0 {
 			return false
 		}
-		cost += speculationCost(f, s, succ.Block, branch)
+		cost += speculationCost(f, s, ret, branch)
 	}
 	x, y := f.Arg(f.Last(succs[0].Block), 0), f.Arg(f.Last(succs[1].Block), 0)
 	if cost+selectCost(f, f.Arg(branch, 0), x, y) > maxSpeculatedCost ||
 		!s.explain("if-convert", f, branch, "both results are computed and one is chosen, with no branch") {
 		return false
 	}
-	speculate(f, succs[0].Block, branch)
-	speculate(f, succs[1].Block, branch)
+	speculate(f, f.Last(succs[0].Block), branch)
+	speculate(f, f.Last(succs[1].Block), branch)
 	build := f.Before(branch)
 	result := choose(&build, f.Arg(branch, 0), x, y)
 	f.ClearSuccs(b)
@@ -145,13 +187,10 @@ func selectCost(f *ir.Func, cond, x, y ir.Value) int {
 	return 1
 }
 
-// speculationCost returns the cost of running a block's instructions ahead of a branch.
-func speculationCost(f *ir.Func, s *Scratch, b ir.Block, branch ir.Value) int {
-	if b == 0 {
-		return 0
-	}
+// speculationCost returns the cost of running a block's instructions, up to end, ahead of a branch.
+func speculationCost(f *ir.Func, s *Scratch, end, branch ir.Value) int {
 	cost := 0
-	for v, length := f.First(b), 0; v != f.Last(b); v, length = f.Next(v), length+1 {
+	for v, length := f.First(f.Block(end)), 0; v != end; v, length = f.Next(v), length+1 {
 		switch op := f.Op(v); {
 		case length == maxArmLength:
 			return tooCostly
@@ -181,8 +220,9 @@ func wasAccessed(f *ir.Func, load, before ir.Value) bool {
 	return false
 }
 
-func speculate(f *ir.Func, b ir.Block, before ir.Value) {
-	for b != 0 && f.First(b) != f.Last(b) {
+// speculate moves what precedes end in its block. An end of zero has nothing before it.
+func speculate(f *ir.Func, end, before ir.Value) {
+	for b := f.Block(end); f.First(b) != end; {
 		f.MoveBefore(f.First(b), before)
 	}
 }

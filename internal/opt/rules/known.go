@@ -45,7 +45,24 @@ func (m *Rewriter) learn(v ir.Value) ir.Value {
 	if int(v) < len(m.facts) {
 		m.facts[v].known = k
 	}
+	m.promise(v, k)
 	return 0
+}
+
+// promise gives v the flags that the known bits prove.
+func (m *Rewriter) promise(v ir.Value, k known) {
+	f := m.f
+	switch op := f.Op(v); {
+	case op == ir.Add && k.zeros < 0 && m.NonNegative(f.Arg(v, 0)) && m.NonNegative(f.Arg(v, 1)):
+		f.SetFlags(v, f.Flags(v)|noWrap)
+	case op == ir.Or && m.maybe(f.Arg(v, 0))&m.maybe(f.Arg(v, 1)) == 0:
+		f.SetFlags(v, f.Flags(v)|ir.Exact)
+	case op == ir.Shl && k.zeros < 0:
+		t := f.Type(v)
+		if count, ok := f.Const(f.Arg(v, 1)); ok && int64(bits.Len64(m.known(f.Arg(v, 0)).largest(t)))+count < width(t) {
+			f.SetFlags(v, f.Flags(v)|noWrap)
+		}
+	}
 }
 
 // LearnPhi records the bits on which all operands of a phi agree.

@@ -807,6 +807,7 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			op0 == ir.Select && m.ruleTruncSelect(v, arg0) ||
 			op0 == ir.Or && m.ruleTruncRotation(v, arg0)
 	case ir.ZExt:
+		t := f.Type(v)
 		arg0 := f.Arg(v, 0)
 		op0 := f.Op(arg0)
 		return op0 == ir.Trunc && m.ruleExtendTruncated(v, arg0) ||
@@ -814,13 +815,17 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			op0 == ir.And && m.ruleZextMasked(v, arg0) ||
 			op0 == ir.Select && m.ruleExtendSelect(v, arg0) ||
 			op0 == ir.Ne && m.ruleFlagOfBit(v, arg0) ||
-			op0 == ir.SLt && m.ruleFlagOfSign(v, arg0)
+			op0 == ir.SLt && m.ruleFlagOfSign(v, arg0) ||
+			(op0 == ir.Add || op0 == ir.Shl || op0 == ir.Mul) && t == ir.I64 && m.ruleZextFirst(v, arg0) ||
+			op0 == ir.Add && t == ir.I64 && m.ruleZextDifference(v, arg0)
 	case ir.SExt:
+		t := f.Type(v)
 		arg0 := f.Arg(v, 0)
 		op0 := f.Op(arg0)
 		return m.ruleSextPositive(v, arg0) ||
 			op0 == ir.Trunc && m.ruleExtendTruncated(v, arg0) ||
-			op0 == ir.Select && m.ruleExtendSelect(v, arg0)
+			op0 == ir.Select && m.ruleExtendSelect(v, arg0) ||
+			(op0 == ir.Add || op0 == ir.Shl || op0 == ir.Mul) && t == ir.I64 && m.ruleExtendFirst(v, arg0)
 	case ir.FConvert:
 		t := f.Type(v)
 		arg0 := f.Arg(v, 0)
@@ -850,8 +855,10 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			op0 == ir.PtrAdd && m.ruleOffsetOutward(v, arg0, arg1) ||
 			op1 == ir.Add && m.ruleIndexOffset(v, arg0, arg1) ||
 			op1 == ir.SExt && m.ruleIndexExtended(v, arg0, arg1) ||
+			op1 == ir.ZExt && m.ruleIndexUnsigned(v, arg0, arg1) ||
 			(op1 == ir.Shl || op1 == ir.Mul) && m.ruleIndexScaled(v, arg0, arg1) ||
-			(op1 == ir.Shl || op1 == ir.Mul) && m.ruleIndexOfElement(v, arg0, arg1)
+			(op1 == ir.Shl || op1 == ir.Mul) && m.ruleIndexOfElement(v, arg0, arg1) ||
+			(op1 == ir.Shl || op1 == ir.Mul) && m.ruleIndexOfUnsigned(v, arg0, arg1)
 	case ir.Select:
 		t := f.Type(v)
 		arg0 := f.Arg(v, 0)
@@ -3689,6 +3696,23 @@ func (m *Rewriter) ruleIndexExtended(v, p, v1 ir.Value) bool {
 	return false
 }
 
+func (m *Rewriter) ruleIndexUnsigned(v, p, v1 ir.Value) bool {
+	f := m.f
+	v2 := f.Arg(v1, 0)
+	if f.Op(v2) == ir.Add && f.Flags(v2)&ir.NoUnsignedWrap != 0 {
+		i := f.Arg(v2, 0)
+		v3 := f.Arg(v2, 1)
+		if f.Op(v3) == ir.Const {
+			c, _ := f.Const(v3)
+			if isSmall(c) && c > 0 && m.allow("index-unsigned", v) {
+				m.replace(v, m.withConst(ir.PtrAdd, 0, m.binary(ir.PtrAdd, 0, p, m.convert(ir.ZExt, ir.I64, 0, i)), c))
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (m *Rewriter) ruleIndexScaled(v, p, s ir.Value) bool {
 	f := m.f
 	v1 := f.Arg(s, 0)
@@ -3728,6 +3752,81 @@ func (m *Rewriter) ruleIndexOfElement(v, p, s ir.Value) bool {
 						return true
 					}
 				}
+			}
+		}
+	}
+	return false
+}
+
+func (m *Rewriter) ruleIndexOfUnsigned(v, p, s ir.Value) bool {
+	f := m.f
+	v1 := f.Arg(s, 0)
+	k := f.Arg(s, 1)
+	if f.Op(v1) == ir.ZExt {
+		v2 := f.Arg(v1, 0)
+		if f.Op(v2) == ir.Add && f.Flags(v2)&ir.NoUnsignedWrap != 0 {
+			i := f.Arg(v2, 0)
+			v3 := f.Arg(v2, 1)
+			if f.Op(v3) == ir.Const {
+				c, _ := f.Const(v3)
+				if f.Op(k) == ir.Const {
+					d, _ := f.Const(k)
+					if isSmall(c) && c > 0 && isFactor(f.Op(s), d) && m.allow("index-of-unsigned", v) {
+						m.replace(v, m.withConst(ir.PtrAdd, 0, m.binary(ir.PtrAdd, 0, p, m.binary(f.Op(s), ir.NoSignedWrap, m.convert(ir.ZExt, ir.I64, 0, i), k)), eval(f.Op(s), ir.I64, c, d)))
+						return true
+					}
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (m *Rewriter) ruleExtendFirst(v, a ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	if f.Flags(a)&ir.NoSignedWrap != 0 {
+		x := f.Arg(a, 0)
+		v1 := f.Arg(a, 1)
+		if f.Type(x) == ir.I32 && f.Op(v1) == ir.Const {
+			c, _ := f.Const(v1)
+			if m.covers(v, a) && m.allow("extend-first", v) {
+				m.replace(v, m.withConst(f.Op(a), ir.NoSignedWrap, m.convert(ir.SExt, t, 0, x), c))
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (m *Rewriter) ruleZextFirst(v, a ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	if f.Flags(a)&ir.NoUnsignedWrap != 0 {
+		x := f.Arg(a, 0)
+		v1 := f.Arg(a, 1)
+		if f.Type(x) == ir.I32 && f.Op(v1) == ir.Const {
+			c, _ := f.Const(v1)
+			if m.covers(v, a) && c > 0 && m.allow("zext-first", v) {
+				m.replace(v, m.withConst(f.Op(a), ir.NoSignedWrap|ir.NoUnsignedWrap, m.convert(ir.ZExt, t, 0, x), c))
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (m *Rewriter) ruleZextDifference(v, v1 ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	if f.Flags(v)&ir.NoUnsignedWrap != 0 && f.Flags(v1)&ir.NoSignedWrap != 0 {
+		x := f.Arg(v1, 0)
+		v2 := f.Arg(v1, 1)
+		if f.Type(x) == ir.I32 && f.Op(v2) == ir.Const {
+			c, _ := f.Const(v2)
+			if m.covers(v, v1) && c < 0 && m.allow("zext-difference", v) {
+				m.replace(v, m.withConst(ir.Add, ir.NoSignedWrap, m.convert(ir.ZExt, t, ir.NoUnsignedWrap, x), c))
+				return true
 			}
 		}
 	}
