@@ -16,6 +16,7 @@ var earlyPasses = [...]step{
 	{pass: simplify},
 	{pass: deadCode}, // empties blocks, so it precedes the clean-up
 	{pass: cleanCFG},
+	{pass: joinTests},                    // before threading takes the chains apart
 	{pass: tailRecursion, then: tidy[:]}, // a function that no longer recurses can be inlined
 }
 
@@ -31,12 +32,12 @@ var latePasses = [...]step{
 	{pass: switchTables},
 	{pass: ifConvert}, // after threading, which needs the branches
 	{pass: cleanCFG},
-	{pass: deadStores},
 	{pass: partialRedundancy},
 	{pass: rotate, then: loopPasses[:]}, // reports whether there are loops at all
 	{pass: mergeAccesses},
 	{pass: expand}, // hides divisions and copies, so it follows all that reason about them
 	{pass: simplify},
+	{pass: deadStores},
 	{pass: deadCode},
 	{pass: cleanCFG},
 	{pass: sink},
@@ -49,7 +50,7 @@ var loopPasses = [...]step{
 	{pass: deadCode},
 	{pass: cleanCFG},
 	{pass: hoist},
-	{pass: unrollFully, then: earlyPasses[:4]}, // constant indices let arrays become registers
+	{pass: unrollFully, then: []step{{pass: simplify}, {pass: deadCode}, {pass: promote}, {pass: simplify}, {pass: deadCode}, {pass: cleanCFG}}}, // constant indices let arrays become registers
 	{pass: promoteInLoops},
 	{pass: unswitch, then: tidy[:]},
 	{pass: idioms},
@@ -75,6 +76,7 @@ const (
 	simplify
 	deadCode
 	cleanCFG
+	joinTests
 	tailRecursion
 	wholeModule
 	constantStatics
@@ -126,6 +128,7 @@ var passes = [numPasses]pass{
 	simplify:          {"simplify", "tree-fre", fromO1, opt.Simplify, "Fold constants, apply identities, and reuse values and loads"},
 	deadCode:          {"dead-code", "tree-dce", fromO1, opt.DeadCode, "Remove code whose results are unused"},
 	cleanCFG:          {"clean-cfg", "clean-cfg", fromO1, opt.CleanCFG, "Remove empty and unreachable blocks, and join the others"},
+	joinTests:         {"join-tests", "join-tests", fromO1, opt.JoinTests, "Make successive comparisons of one value at once"},
 	tailRecursion:     {"tail-recursion", "optimize-sibling-calls", fromO2, flow.TailRecursion, "Turn calls that end a function into jumps and loops"},
 	wholeModule:       {name: "whole-module"},
 	constantStatics:   {"constant-statics", "ipa-reference", fromO1, nil, "Treat static variables that are never written as constants"},

@@ -9,22 +9,30 @@ package opt
 import (
 	"math/bits"
 
+	"lucc/internal/opt/rules"
 	"lucc/ir"
 )
 
-func expandDivision(f *ir.Func, s *Scratch, v ir.Value) {
-	op, t, x := f.Op(v), f.Type(v), f.Arg(v, 0)
-	divisor, ok := f.Const(f.Arg(v, 1))
-	signed := op == ir.SDiv || op == ir.SRem
-	magnitude := t.Unsigned(divisor)
-	if signed {
+// constantDivisor returns the divisor of v and its magnitude, if expanding the division pays.
+func constantDivisor(f *ir.Func, v ir.Value) (divisor int64, magnitude uint64, ok bool) {
+	t := f.Type(v)
+	divisor, ok = f.Const(f.Arg(v, 1))
+	if magnitude = t.Unsigned(divisor); f.Op(v) == ir.SDiv || f.Op(v) == ir.SRem {
 		magnitude = t.Unsigned(max(divisor, -divisor))
 	}
-	isPower := magnitude&(magnitude-1) == 0
-	if !ok || magnitude < 2 || magnitude>>(t.Bits()-1) != 0 || f.Has(ir.OptimizeSize) && !isPower ||
-		!s.explain("divide-by-constant", f, v, "this division by a constant is done by multiplying and shifting") {
-		return
+	fits := magnitude >= 2 && magnitude>>(t.Bits()-1) == 0
+	return divisor, magnitude, ok && fits && (!f.Has(ir.OptimizeSize) || bits.OnesCount64(magnitude) == 1)
+}
+
+// DivideByConstant replaces a division or remainder by multiplications and
+// shifts, if its divisor allows, and reports whether it did.
+func DivideByConstant(f *ir.Func, v ir.Value) bool {
+	divisor, magnitude, ok := constantDivisor(f, v)
+	if !ok {
+		return false
 	}
+	op, x := f.Op(v), f.Arg(v, 0)
+	signed, isPower := op == ir.SDiv || op == ir.SRem, bits.OnesCount64(magnitude) == 1
 	e := &editor{Builder: f.Before(v)}
 	var quotient ir.Value
 	switch {
@@ -47,6 +55,7 @@ func expandDivision(f *ir.Func, s *Scratch, v ir.Value) {
 	default:
 		f.Replace(v, quotient)
 	}
+	return true
 }
 
 // reciprocalOf finds m and s, of at least least, for dividends of up to width
@@ -116,16 +125,11 @@ func (e *editor) divideByPower(x ir.Value, log int64) ir.Value {
 // divideExactly multiplies by the inverse of the divisor's odd part, modulo 2^64.
 func (e *editor) divideExactly(x ir.Value, divisor uint64, signed bool) ir.Value {
 	twos := bits.TrailingZeros64(divisor)
-	odd := divisor >> twos
-	inverse := odd
-	for inverse*odd != 1 {
-		inverse *= 2 - inverse*odd // Newton's step doubles the bits that are right
-	}
 	shift := ir.LShr
 	if signed {
 		shift = ir.AShr
 	}
-	return e.withConst(ir.Mul, e.shift(shift, x, int64(twos)), int64(inverse))
+	return e.withConst(ir.Mul, e.shift(shift, x, int64(twos)), rules.Inverse(int64(divisor>>twos)))
 }
 
 // shareDivision computes a remainder from the quotient of the same operands,

@@ -25,11 +25,7 @@ const (
 func IfConvert(f *ir.Func, s *Scratch) {
 	order := s.Reachable(f).Blocks
 	s.Aliases(f)
-	for _, b := range order {
-		if f.Op(f.Last(b)) == ir.Branch {
-			joinTests(f, s, b)
-		}
-	}
+	JoinTests(f, s)
 	for _, b := range slices.Backward(order) {
 		if f.Op(f.Last(b)) == ir.Branch && convertBranch(f, s, b) && canAbsorb(f, b) && isShort(f, f.Succs(b)[0].Block) {
 			f.Absorb(b)

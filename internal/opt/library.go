@@ -122,11 +122,19 @@ func (w *walk) foldMemcmp(v ir.Value) ir.Value {
 	return 0
 }
 
-// foldEquality turns a test of a short memcmp against zero into one of integers, or returns zero.
+// foldEquality turns a test of strlen, or of a short memcmp, against zero into one of memory; or returns zero.
 func (w *walk) foldEquality(v ir.Value) ir.Value {
 	f := w.f
 	op, call := f.Op(v), f.Arg(v, 0)
-	if op > ir.Ne || libraryName(f, call) != "memcmp" || !hasTypes(f, call, ir.I32, ir.Ptr, ir.Ptr, ir.I64) || !f.IsConst(f.Arg(v, 1), 0) {
+	if op > ir.Ne || f.Op(call) != ir.Call || !f.IsConst(f.Arg(v, 1), 0) {
+		return 0
+	}
+	name := libraryName(f, call)
+	if name == "strlen" && hasTypes(f, call, ir.I64, ir.Ptr) && w.rewriter.HasOneUse(call) && w.allowFolding(call) {
+		first, e := w.loadAt(call, ir.I8, f.Arg(call, 1)), w.editor(v)
+		return e.made(e.Compare(op, first, f.Int(ir.I8, 0)))
+	}
+	if name != "memcmp" || !hasTypes(f, call, ir.I32, ir.Ptr, ir.Ptr, ir.I64) {
 		return 0
 	}
 	size, ok := f.Const(f.Arg(call, 3))

@@ -37,7 +37,7 @@ type pieceEvent struct {
 const (
 	maxPieces       = 256
 	maxCopiedPieces = 24
-	maxGapPieces    = 6
+	maxGapPieces    = 4
 )
 
 func (use *slotUse) isScalar() bool { return use.op == ir.Load || use.op == ir.Store }

@@ -28,7 +28,7 @@ func simplifySwitch(f *ir.Func, s *Scratch, b ir.Block) {
 	if r.IsFull() {
 		return
 	}
-	f.Rewrite(last, ir.Branch, 0, r.Test(&build, x))
+	f.Rewrite(last, ir.Branch, 0, rules.Test{X: x, Mask: -1, Range: r}.Build(&build))
 	f.SwapSuccs(b)
 }
 

@@ -122,7 +122,7 @@ func tabulate(f *ir.Func, s *Scratch, b ir.Block) {
 	f.AddEdge(b, lookup, 0)
 	f.SwapSuccs(b)
 	build := f.Before(choice)
-	f.Rewrite(choice, ir.Branch, 0, covered.Test(&build, x))
+	f.Rewrite(choice, ir.Branch, 0, rules.Test{X: x, Mask: -1, Range: covered}.Build(&build))
 }
 
 // lookUp returns element index of a column.

@@ -205,6 +205,11 @@ func isNumber(t ir.Type, c int64, number float64) bool {
 	return (t == ir.F32 || t == ir.F64) && fold.FloatBits(t, number) == c
 }
 
+func (m *Rewriter) isNaN(v ir.Value) bool {
+	c, ok := m.f.Const(v)
+	return ok && m.f.Type(v) != ir.F16 && math.IsNaN(fold.Float(m.f.Type(v), c))
+}
+
 func isNegativeZero(t ir.Type, c int64) bool { return c == minOf(t) }
 
 // reciprocal returns 1/c if that is a normal number, and whether it is exact.

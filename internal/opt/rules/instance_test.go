@@ -159,6 +159,8 @@ func (in *instance) leaf(t ir.Type, depth int) ir.Value {
 		return in.Compare(ir.FLt, in.param(ir.F32), in.param(ir.F32))
 	case t == ir.Bool:
 		return in.Compare(ir.Eq+ir.Op(random.IntN(10)), in.param(ir.I8), in.constant(free, ir.I8))
+	case t.IsFloat() && random.IntN(8) == 0:
+		return in.constant(free, t)
 	case depth == 0 || random.IntN(2) == 0 || t == ir.Ptr || t == ir.F32 || t.IsVector():
 		return in.param(t)
 	case t == ir.F64:

@@ -129,38 +129,6 @@ func (m *Rewriter) decided(op ir.Op, x ir.Value, c int64) ir.Value {
 	return 0
 }
 
-// Joined reports whether the And or Or of two conditions tests one value against one range.
-func Joined(f *ir.Func, op ir.Op, a, b ir.Value) (x ir.Value, r Range, ok bool) {
-	x, first, ok := TestedRange(f, a)
-	if !ok {
-		return 0, r, false
-	}
-	y, second, ok := TestedRange(f, b)
-	if !ok || x != y || !f.Type(x).IsInt() {
-		return 0, r, false
-	}
-	if op == ir.And {
-		r, ok = first.Intersect(second)
-		return x, r, ok
-	}
-	r, ok = first.Complement().Intersect(second.Complement())
-	return x, r.Complement(), ok
-}
-
-// Test adds the cheapest test of whether x lies in a range that is not full.
-func (r Range) Test(b *ir.Builder, x ir.Value) ir.Value {
-	op, addend, limit := r.comparison()
-	if addend != 0 {
-		x = b.Binary(ir.Add, 0, x, b.Func.Int(r.Type, addend))
-	}
-	return b.Compare(op, x, b.Func.Int(r.Type, limit))
-}
-
-func (m *Rewriter) inRange(x ir.Value, r Range) ir.Value {
-	op, addend, limit := r.comparison()
-	return m.withConst(op, 0, m.withConst(ir.Add, 0, x, addend), limit)
-}
-
 // comparison says how to test for the range: by "x+addend op limit".
 func (r Range) comparison() (op ir.Op, addend, limit int64) {
 	switch low, high, outside := r.Low, r.High(), r.Complement(); {

@@ -289,6 +289,7 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			op1 == ir.Sub && m.ruleSubOwnDiff(v, arg0, arg1) ||
 			op0 == ir.Sub && m.ruleSubMinuend(v, arg0, arg1) ||
 			op0 == ir.Add && op1 == ir.Add && m.ruleSubSums(v, arg0, arg1) ||
+			op0 == ir.Add && op1 == ir.Sub && m.ruleSubDifference(v, arg0, arg1) ||
 			op0 == ir.Const && op1 == ir.Add && m.ruleSubSumFrom(v, arg0, arg1) ||
 			op0 == ir.Const && op1 == ir.Sub && m.ruleSubDiffFrom(v, arg0, arg1) ||
 			op0 == ir.Add && m.ruleSubOutward(v, arg0, arg1) ||
@@ -329,6 +330,7 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			op1 == ir.Const && m.ruleMulMinusOne(v, arg0, arg1) ||
 			op1 == ir.Const && m.ruleSdivExact(v, arg0, arg1) ||
 			op0 == ir.Mul && m.ruleSdivProduct(v, arg0, arg1) ||
+			op0 == ir.Shl && op1 == ir.Const && m.ruleSdivShifted(v, arg0, arg1) ||
 			op1 == ir.Const && m.ruleSdivMinimum(v, arg0, arg1) ||
 			m.ruleDivideUnsigned(v, arg0, arg1)
 	case ir.UDiv:
@@ -384,8 +386,10 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			op1 == ir.Not && op0 == ir.Not && m.ruleAndOfNots(v, arg1, arg0) ||
 			op0 == ir.ZExt && op1 == ir.ZExt && m.ruleLogicExtended(v, arg0, arg1) ||
 			op1 == ir.ZExt && op0 == ir.ZExt && m.ruleLogicExtended(v, arg1, arg0) ||
-			t == ir.Bool && m.ruleTestsJoin(v, arg0, arg1) ||
-			t == ir.Bool && m.ruleTestsJoin(v, arg1, arg0) ||
+			(op0 == ir.Eq || op0 == ir.Ne || op0 == ir.SLt || op0 == ir.SGt || op0 == ir.ULt || op0 == ir.UGt) && (op1 == ir.Eq || op1 == ir.Ne || op1 == ir.SLt || op1 == ir.SGt || op1 == ir.ULt || op1 == ir.UGt) && t == ir.Bool && m.ruleTestsJoin(v, arg0, arg1) ||
+			(op1 == ir.Eq || op1 == ir.Ne || op1 == ir.SLt || op1 == ir.SGt || op1 == ir.ULt || op1 == ir.UGt) && (op0 == ir.Eq || op0 == ir.Ne || op0 == ir.SLt || op0 == ir.SGt || op0 == ir.ULt || op0 == ir.UGt) && t == ir.Bool && m.ruleTestsJoin(v, arg1, arg0) ||
+			(op0 == ir.SLe || op0 == ir.ULe) && op1 == ir.Ne && m.ruleLessNotEqual(v, arg0, arg1) ||
+			(op1 == ir.SLe || op1 == ir.ULe) && op0 == ir.Ne && m.ruleLessNotEqual(v, arg1, arg0) ||
 			op0 == ir.Eq && op1 == ir.Eq && m.ruleBothZero(v, arg0, arg1) ||
 			op1 == ir.Eq && op0 == ir.Eq && m.ruleBothZero(v, arg1, arg0) ||
 			op0 == ir.Select && op1 == ir.Const && m.ruleArithmeticSelect(v, arg0, arg1)
@@ -418,8 +422,10 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			op1 == ir.Not && op0 == ir.Not && m.ruleOrOfNots(v, arg1, arg0) ||
 			op0 == ir.ZExt && op1 == ir.ZExt && m.ruleLogicExtended(v, arg0, arg1) ||
 			op1 == ir.ZExt && op0 == ir.ZExt && m.ruleLogicExtended(v, arg1, arg0) ||
-			t == ir.Bool && m.ruleTestsJoin(v, arg0, arg1) ||
-			t == ir.Bool && m.ruleTestsJoin(v, arg1, arg0) ||
+			(op0 == ir.Eq || op0 == ir.Ne || op0 == ir.SLt || op0 == ir.SGt || op0 == ir.ULt || op0 == ir.UGt) && (op1 == ir.Eq || op1 == ir.Ne || op1 == ir.SLt || op1 == ir.SGt || op1 == ir.ULt || op1 == ir.UGt) && t == ir.Bool && m.ruleTestsJoin(v, arg0, arg1) ||
+			(op1 == ir.Eq || op1 == ir.Ne || op1 == ir.SLt || op1 == ir.SGt || op1 == ir.ULt || op1 == ir.UGt) && (op0 == ir.Eq || op0 == ir.Ne || op0 == ir.SLt || op0 == ir.SGt || op0 == ir.ULt || op0 == ir.UGt) && t == ir.Bool && m.ruleTestsJoin(v, arg1, arg0) ||
+			(op0 == ir.SLt || op0 == ir.ULt) && op1 == ir.Eq && m.ruleLessOrEqual(v, arg0, arg1) ||
+			(op1 == ir.SLt || op1 == ir.ULt) && op0 == ir.Eq && m.ruleLessOrEqual(v, arg1, arg0) ||
 			op0 == ir.Ne && op1 == ir.Ne && m.ruleEitherNonzero(v, arg0, arg1) ||
 			op1 == ir.Ne && op0 == ir.Ne && m.ruleEitherNonzero(v, arg1, arg0) ||
 			op0 == ir.Shl && op1 == ir.LShr && m.ruleRotateConstant(v, arg0, arg1) ||
@@ -565,6 +571,7 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			op0 == ir.And && op1 == ir.Const && m.ruleSignIsClear(v, arg0, arg1) ||
 			op0 == ir.And && op1 == ir.Const && m.ruleTestInPlace(v, arg0, arg1) ||
 			op0 == ir.SRem && op1 == ir.Const && m.ruleMultipleOfTwo(v, arg0, arg1) ||
+			(op0 == ir.SRem || op0 == ir.URem) && op1 == ir.Const && m.ruleIsMultiple(v, arg0, arg1) ||
 			op0 == ir.Select && op1 == ir.Const && m.ruleCompareSelect(v, arg0, arg1) ||
 			op0 == ir.PtrAdd && m.ruleEqualToBase(v, arg0, arg1) ||
 			op1 == ir.PtrAdd && m.ruleEqualToBase(v, arg1, arg0) ||
@@ -607,6 +614,7 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			op0 == ir.And && op1 == ir.Const && m.ruleSignIsSet(v, arg0, arg1) ||
 			op0 == ir.And && op1 == ir.Const && m.ruleTestInPlace(v, arg0, arg1) ||
 			op0 == ir.SRem && op1 == ir.Const && m.ruleMultipleOfTwo(v, arg0, arg1) ||
+			(op0 == ir.SRem || op0 == ir.URem) && op1 == ir.Const && m.ruleNoMultiple(v, arg0, arg1) ||
 			op0 == ir.Select && op1 == ir.Const && m.ruleCompareSelect(v, arg0, arg1) ||
 			op0 == ir.PtrAdd && m.ruleEqualToBase(v, arg0, arg1) ||
 			op1 == ir.PtrAdd && m.ruleEqualToBase(v, arg1, arg0) ||
@@ -710,19 +718,23 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 	case ir.FEq, ir.FNe, ir.FUnordered:
 		arg0 := f.Arg(v, 0)
 		arg1 := f.Arg(v, 1)
-		return m.ruleFloatCompare(v, arg0, arg1) ||
+		return m.ruleCompareNan(v, arg0, arg1) ||
+			m.ruleCompareNan(v, arg1, arg0) ||
+			m.ruleFloatCompare(v, arg0, arg1) ||
 			m.ruleFloatCompare(v, arg1, arg0)
 	case ir.FLt:
 		arg0 := f.Arg(v, 0)
 		op0 := f.Op(arg0)
 		arg1 := f.Arg(v, 1)
 		op1 := f.Op(arg1)
-		return op0 == ir.FAbs && op1 == ir.Const && m.ruleFabsNegative(v, arg0, arg1) ||
+		return m.ruleCompareNan(v, arg0, arg1) ||
+			op0 == ir.FAbs && op1 == ir.Const && m.ruleFabsNegative(v, arg0, arg1) ||
 			m.ruleFloatCompare(v, arg0, arg1)
 	case ir.FLe:
 		arg0 := f.Arg(v, 0)
 		arg1 := f.Arg(v, 1)
-		return m.ruleFloatCompare(v, arg0, arg1)
+		return m.ruleCompareNan(v, arg0, arg1) ||
+			m.ruleFloatCompare(v, arg0, arg1)
 	case ir.SAddOverflows, ir.UAddOverflows, ir.SSubOverflows:
 		arg0 := f.Arg(v, 0)
 		arg1 := f.Arg(v, 1)
@@ -873,6 +885,8 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			op1 == ir.Const && t == ir.Bool && m.ruleSelectOr(v, arg0, arg1, arg2) ||
 			op1 == ir.Const && t == ir.Bool && m.ruleSelectNotAnd(v, arg0, arg1, arg2) ||
 			op2 == ir.Const && t == ir.Bool && m.ruleSelectNotOr(v, arg0, arg1, arg2) ||
+			op1 == ir.ZExt && op2 == ir.Const && m.ruleSelectFlag(v, arg0, arg1, arg2) ||
+			op1 == ir.Const && op2 == ir.ZExt && m.ruleSelectFlagElse(v, arg0, arg1, arg2) ||
 			op0 == ir.Eq && (t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64) && m.ruleSelectEqual(v, arg0, arg1, arg2) ||
 			op0 == ir.Ne && (t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64) && m.ruleSelectDiffers(v, arg0, arg1, arg2) ||
 			(op0 == ir.SLt || op0 == ir.SLe || op0 == ir.SGt || op0 == ir.ULt || op0 == ir.ULe || op0 == ir.UGt) && (t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64) && m.ruleSelectExtreme(v, arg0, arg1, arg2) ||
@@ -881,6 +895,7 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			(op0 == ir.SLt || op0 == ir.SGt || op0 == ir.ULt || op0 == ir.UGt) && op1 == ir.Const && (t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64) && m.ruleSelectLimit(v, arg0, arg1, arg2) ||
 			op0 == ir.SLt && op1 == ir.Neg && m.ruleSelectAbs(v, arg0, arg1, arg2) ||
 			op0 == ir.SGt && op2 == ir.Neg && m.ruleSelectAbsElse(v, arg0, arg1, arg2) ||
+			(op0 == ir.SLt || op0 == ir.SLe) && op1 == ir.Sub && op2 == ir.Sub && m.ruleSelectDistance(v, arg0, arg1, arg2) ||
 			op0 == ir.SLt && op1 == ir.Const && op2 == ir.Const && (t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64) && m.ruleSelectSign(v, arg0, arg1, arg2) ||
 			op1 == ir.Const && op2 == ir.Const && (t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64) && m.ruleSelectOneMore(v, arg0, arg1, arg2) ||
 			op1 == ir.Const && op2 == ir.Const && (t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64) && m.ruleSelectMask(v, arg0, arg1, arg2) ||
@@ -1197,6 +1212,22 @@ func (m *Rewriter) ruleSubSums(v, v1, v2 ir.Value) bool {
 				return true
 			}
 			v3, z = z, v3
+		}
+		x, y = y, x
+	}
+	return false
+}
+
+func (m *Rewriter) ruleSubDifference(v, v1, v2 ir.Value) bool {
+	f := m.f
+	x := f.Arg(v1, 0)
+	y := f.Arg(v1, 1)
+	for range 2 {
+		v3 := f.Arg(v2, 0)
+		z := f.Arg(v2, 1)
+		if v3 == x && m.allow("sub-difference", v) {
+			m.replace(v, m.binary(ir.Add, 0, y, z))
+			return true
 		}
 		x, y = y, x
 	}
@@ -1539,6 +1570,24 @@ func (m *Rewriter) ruleSdivProduct(v, v1, y ir.Value) bool {
 				return true
 			}
 			x, v2 = v2, x
+		}
+	}
+	return false
+}
+
+func (m *Rewriter) ruleSdivShifted(v, v1, v2 ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	if f.Flags(v1)&ir.NoSignedWrap != 0 {
+		x := f.Arg(v1, 0)
+		v3 := f.Arg(v1, 1)
+		if f.Op(v3) == ir.Const {
+			c, _ := f.Const(v3)
+			d, _ := f.Const(v2)
+			if isCount(t, c) && d > 0 && isPowerOfTwo(t, d) && log2(d) <= c && m.allow("sdiv-shifted", v) {
+				m.replace(v, m.withConst(ir.Shl, ir.NoSignedWrap, x, c-log2(d)))
+				return true
+			}
 		}
 	}
 	return false
@@ -2110,11 +2159,49 @@ func (m *Rewriter) ruleLogicExtended(v, v1, v2 ir.Value) bool {
 func (m *Rewriter) ruleTestsJoin(v, a, b ir.Value) bool {
 	f := m.f
 	op := f.Op(v)
-	if x, r, ok := Joined(f, op, a, b); ok {
-		if m.allow("tests-join", v) {
-			m.replace(v, m.inRange(x, r))
+	v2 := f.Arg(a, 1)
+	if f.Op(v2) == ir.Const {
+		v4 := f.Arg(b, 1)
+		if f.Op(v4) == ir.Const {
+			if both, ok := m.joined(op, a, b); ok {
+				if m.allow("tests-join", v) {
+					m.replace(v, m.test(both))
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (m *Rewriter) ruleLessOrEqual(v, c, v1 ir.Value) bool {
+	f := m.f
+	x := f.Arg(c, 0)
+	y := f.Arg(c, 1)
+	v2 := f.Arg(v1, 0)
+	v3 := f.Arg(v1, 1)
+	for range 2 {
+		if v2 == x && v3 == y && m.allow("less-or-equal", v) {
+			m.replace(v, m.binary(f.Op(c).Negated().Swapped(), 0, x, y))
 			return true
 		}
+		v2, v3 = v3, v2
+	}
+	return false
+}
+
+func (m *Rewriter) ruleLessNotEqual(v, c, v1 ir.Value) bool {
+	f := m.f
+	x := f.Arg(c, 0)
+	y := f.Arg(c, 1)
+	v2 := f.Arg(v1, 0)
+	v3 := f.Arg(v1, 1)
+	for range 2 {
+		if v2 == x && v3 == y && m.allow("less-not-equal", v) {
+			m.replace(v, m.binary(f.Op(c).Negated().Swapped(), 0, x, y))
+			return true
+		}
+		v2, v3 = v3, v2
 	}
 	return false
 }
@@ -3114,6 +3201,34 @@ func (m *Rewriter) ruleMultipleOfTwo(v, v1, v2 ir.Value) bool {
 	return false
 }
 
+func (m *Rewriter) ruleIsMultiple(v, r, v1 ir.Value) bool {
+	f := m.f
+	x := f.Arg(r, 0)
+	v2 := f.Arg(r, 1)
+	if f.Op(v2) == ir.Const {
+		c, _ := f.Const(v2)
+		if f.IsConst(v1, 0) && m.covers(v, r) && c > 2 && !isPowerOfTwo(f.Type(x), c) && !f.Has(ir.OptimizeSize) && m.allow("is-multiple", v) {
+			m.replace(v, m.isMultiple(f.Op(r), x, c))
+			return true
+		}
+	}
+	return false
+}
+
+func (m *Rewriter) ruleNoMultiple(v, r, v1 ir.Value) bool {
+	f := m.f
+	x := f.Arg(r, 0)
+	v2 := f.Arg(r, 1)
+	if f.Op(v2) == ir.Const {
+		c, _ := f.Const(v2)
+		if f.IsConst(v1, 0) && m.covers(v, r) && c > 2 && !isPowerOfTwo(f.Type(x), c) && !f.Has(ir.OptimizeSize) && m.allow("no-multiple", v) {
+			m.replace(v, m.unary(ir.Not, 0, m.isMultiple(f.Op(r), x, c)))
+			return true
+		}
+	}
+	return false
+}
+
 func (m *Rewriter) ruleCompareSelect(v, v1, v2 ir.Value) bool {
 	f := m.f
 	op := f.Op(v)
@@ -3365,6 +3480,38 @@ func (m *Rewriter) ruleSelectNotOr(v, c, x, v1 ir.Value) bool {
 	return false
 }
 
+func (m *Rewriter) ruleSelectFlag(v, c, v1, v2 ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	b := f.Arg(v1, 0)
+	if f.Type(b) == ir.Bool {
+		k, _ := f.Const(v2)
+		if k == 0 || k == 1 {
+			if m.allow("select-flag", v) {
+				m.replace(v, m.convert(ir.ZExt, t, 0, m.choose(c, b, f.Int(ir.Bool, k))))
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (m *Rewriter) ruleSelectFlagElse(v, c, v1, v2 ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	k, _ := f.Const(v1)
+	b := f.Arg(v2, 0)
+	if f.Type(b) == ir.Bool {
+		if k == 0 || k == 1 {
+			if m.allow("select-flag-else", v) {
+				m.replace(v, m.convert(ir.ZExt, t, 0, m.choose(c, f.Int(ir.Bool, k), b)))
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (m *Rewriter) ruleSelectEqual(v, v1, x, y ir.Value) bool {
 	f := m.f
 	v2 := f.Arg(v1, 0)
@@ -3485,6 +3632,25 @@ func (m *Rewriter) ruleSelectAbsElse(v, v1, x, n ir.Value) bool {
 	return false
 }
 
+func (m *Rewriter) ruleSelectDistance(v, v1, v2, v3 ir.Value) bool {
+	f := m.f
+	y := f.Arg(v1, 0)
+	x := f.Arg(v1, 1)
+	if f.Flags(v2)&ir.NoSignedWrap != 0 {
+		v4 := f.Arg(v2, 0)
+		v5 := f.Arg(v2, 1)
+		if v4 == x && v5 == y && f.Flags(v3)&ir.NoSignedWrap != 0 {
+			v6 := f.Arg(v3, 0)
+			v7 := f.Arg(v3, 1)
+			if v6 == y && v7 == x && m.covers(v, v3) && m.allow("select-distance", v) {
+				m.replace(v, m.unary(ir.Abs, 0, m.binary(ir.Sub, 0, x, y)))
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (m *Rewriter) ruleSelectSign(v, v1, v2, v3 ir.Value) bool {
 	f := m.f
 	t := f.Type(v)
@@ -3531,15 +3697,15 @@ func (m *Rewriter) ruleSelectOneLess(v, b, v1, v2 ir.Value) bool {
 	return false
 }
 
-func (m *Rewriter) ruleSelectOwnBit(v, v1, y, v2 ir.Value) bool {
+func (m *Rewriter) ruleSelectOwnBit(v, v1, v2, v3 ir.Value) bool {
 	f := m.f
 	t := f.Type(v)
 	x := f.Arg(v1, 0)
-	v3 := f.Arg(v1, 1)
-	if f.IsConst(v3, 0) {
-		c, _ := f.Const(y)
-		if f.IsConst(v2, 0) && f.Type(x) == t && m.maybe(x) == c && isPowerOfTwo(t, c) && m.allow("select-own-bit", v) {
-			m.replace(v, x)
+	v4 := f.Arg(v1, 1)
+	if f.IsConst(v4, 0) {
+		c, _ := f.Const(v2)
+		if f.IsConst(v3, 0) && f.Type(x) == t && isPowerOfTwo(t, m.maybe(x)) && isPowerOfTwo(t, c) && m.allow("select-own-bit", v) {
+			m.replace(v, m.shift(x, log2(c)-log2(m.maybe(x))))
 			return true
 		}
 	}
@@ -4128,6 +4294,18 @@ func (m *Rewriter) ruleFabsOfSign(v, v1 ir.Value) bool {
 	if m.allow("fabs-of-sign", v) {
 		m.replace(v, m.unary(ir.FAbs, 0, x))
 		return true
+	}
+	return false
+}
+
+func (m *Rewriter) ruleCompareNan(v, x, y ir.Value) bool {
+	f := m.f
+	op := f.Op(v)
+	if m.isNaN(x) || m.isNaN(y) {
+		if m.allow("compare-nan", v) {
+			m.replace(v, f.Bool(op == ir.FNe || op == ir.FUnordered))
+			return true
+		}
 	}
 	return false
 }
