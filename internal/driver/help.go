@@ -33,14 +33,6 @@ func (o *option) spelling() string {
 	return o.name + o.operandName
 }
 
-// description is an option's help, with what is true of it in this release.
-func (o *option) description() string {
-	if slices.Contains(unimplemented[:], o.key) {
-		return "Not implemented, and so refused. " + o.help
-	}
-	return o.help
-}
-
 func usage() string {
 	const column = 30
 	var text strings.Builder
@@ -52,9 +44,9 @@ func usage() string {
 		case row.help == "":
 			fmt.Fprintf(&text, "  %s\n", spelling)
 		case len(spelling) >= column:
-			fmt.Fprintf(&text, "  %s\n  %*s%s\n", spelling, column, "", row.description())
+			fmt.Fprintf(&text, "  %s\n  %*s%s\n", spelling, column, "", row.help)
 		default:
-			fmt.Fprintf(&text, "  %-*s%s\n", column, spelling, row.description())
+			fmt.Fprintf(&text, "  %-*s%s\n", column, spelling, row.help)
 		}
 	}
 	return text.String() + "\n" + notes
@@ -104,7 +96,7 @@ func Manual() string {
 		if row.form == heading {
 			fmt.Fprintf(&text, "\n## %s\n\n| Option | Meaning |\n|---|---|\n", row.help)
 		} else {
-			fmt.Fprintf(&text, "| `%s` | %s |\n", strings.ReplaceAll(row.spelling(), "|", `\|`), escape(row.description()))
+			fmt.Fprintf(&text, "| `%s` | %s |\n", strings.ReplaceAll(row.spelling(), "|", `\|`), escape(row.help))
 		}
 	}
 	text.WriteString("\n## Warnings that lucc gives\n\n| Warning | Turned on by |\n|---|---|\n")

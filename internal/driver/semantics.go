@@ -3,7 +3,6 @@
 package driver
 
 import (
-	"errors"
 	"os"
 	"slices"
 	"strconv"
@@ -11,19 +10,6 @@ import (
 	"lucc/cc"
 	"lucc/ir"
 )
-
-// unimplemented lists the options that lucc can refuse but not yet honour.
-var unimplemented = [...]key{keyMSExtensions}
-
-func (b *build) checkImplemented() error {
-	var faults []error
-	for _, k := range unimplemented {
-		if given := b.last(k); given.on && given.value != "none" {
-			faults = append(faults, refusal(given.String()))
-		}
-	}
-	return errors.Join(faults...)
-}
 
 func (b *build) frontOptions() *cc.Options {
 	opts := &cc.Options{
@@ -33,6 +19,7 @@ func (b *build) frontOptions() *cc.Options {
 		NoBuiltinNames: b.values(keyNoBuiltinName),
 		GNU89Inline:    b.gnu89Inline(),
 		ShortEnums:     b.on(keyShortEnums),
+		MSExtensions:   b.on(keyMSExtensions),
 		CodeOptions:    b.codeOptions(),
 	}
 	if b.on(keyPackStruct) {
