@@ -177,7 +177,7 @@ func TestErrorInSplice(t *testing.T) {
 	b := u.NewBuffer()
 	b.Splice([]byte("nop\nbogus"), 77)
 	_, _, err := u.Object([]asm.Piece{b.Take()})
-	want := asm.ErrorList{{Origin: asm.Origin{Line: 2, Pos: 77}, Message: "unknown instruction 'bogus'"}}
+	want := asm.ErrorList{{Line: 2, Pos: 77, Message: "unknown instruction 'bogus'"}}
 	if got, _ := errors.AsType[asm.ErrorList](err); !slices.Equal(got, want) {
 		t.Errorf("got %#v, want %#v", got, want)
 	}

@@ -195,7 +195,7 @@ func (t *tracker) enter(next int32, here dwarf.Ref) {
 // close ends a region's open range. Its first range also links it to its parent.
 func (t *tracker) close(index int32, here dwarf.Ref) {
 	r := &t.regions[index]
-	t.ranges = append(t.ranges, linkedRange{Range: dwarf.Range{Start: r.start, End: here}})
+	t.ranges = append(t.ranges, linkedRange{Start: r.start, End: here})
 	added := int32(len(t.ranges))
 	if r.firstRange != 0 {
 		t.ranges[r.lastRange-1].next = added

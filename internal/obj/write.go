@@ -109,10 +109,8 @@ func (im *image) addContents() {
 		index := im.sectionIndex[id]
 		if len(s.Relocs) > 0 {
 			im.sections[index+1] = outSection{
-				Section: Section{
-					Name: ".rela" + s.Name, Type: elf.SHT_RELA, Flags: elf.SHF_INFO_LINK,
-					Align: 8, EntrySize: relocSize, Relocs: s.Relocs,
-				},
+				Name: ".rela" + s.Name, Type: elf.SHT_RELA, Flags: elf.SHF_INFO_LINK,
+				Align: 8, EntrySize: relocSize, Relocs: s.Relocs,
 				link: im.symtabIndex, info: index,
 			}
 		}
@@ -142,8 +140,8 @@ func (im *image) addGroups() {
 			}
 		}
 		im.sections[1+i] = outSection{
-			Section: Section{Name: ".group", Type: elf.SHT_GROUP, Align: 4, EntrySize: 4, Data: data},
-			link:    im.symtabIndex, info: im.symbolIndex[group.Signature],
+			Name: ".group", Type: elf.SHT_GROUP, Align: 4, EntrySize: 4, Data: data,
+			link: im.symtabIndex, info: im.symbolIndex[group.Signature],
 		}
 	}
 }
@@ -195,15 +193,15 @@ func (im *image) addSymbolTables() {
 	}
 
 	im.sections = append(im.sections, outSection{
-		Section: Section{Name: ".symtab", Type: elf.SHT_SYMTAB, Align: 8, EntrySize: symbolSize, Data: table},
-		link:    im.symtabIndex + 1, info: firstGlobal,
+		Name: ".symtab", Type: elf.SHT_SYMTAB, Align: 8, EntrySize: symbolSize, Data: table,
+		link: im.symtabIndex + 1, info: firstGlobal,
 	}, outSection{
-		Section: Section{Name: ".strtab", Type: elf.SHT_STRTAB, Align: 1, Data: names},
+		Name: ".strtab", Type: elf.SHT_STRTAB, Align: 1, Data: names,
 	})
 	if extended != nil {
 		im.sections = append(im.sections, outSection{
-			Section: Section{Name: ".symtab_shndx", Type: elf.SHT_SYMTAB_SHNDX, Align: 4, EntrySize: 4, Data: extended},
-			link:    im.symtabIndex,
+			Name: ".symtab_shndx", Type: elf.SHT_SYMTAB_SHNDX, Align: 4, EntrySize: 4, Data: extended,
+			link: im.symtabIndex,
 		})
 	}
 }
@@ -222,7 +220,7 @@ func (im *image) indexOf(id SectionID) uint32 {
 
 func (im *image) addSectionNames() {
 	im.sections = append(im.sections, outSection{
-		Section: Section{Name: ".shstrtab", Type: elf.SHT_STRTAB, Align: 1},
+		Name: ".shstrtab", Type: elf.SHT_STRTAB, Align: 1,
 	})
 	names := []byte{0}
 	for i := 1; i < len(im.sections); i++ {

@@ -41,7 +41,7 @@ func (p *Program) describe() {
 
 	for _, decl := range p.bodies {
 		// The code of an artificial function counts as its caller's.
-		if n := u.Decl(decl); decl != 0 && !(n.Is(ast.Artificial) && n.Is(ast.AlwaysInline)) {
+		if n := u.Decl(decl); decl != 0 && (!n.Is(ast.Artificial) || !n.Is(ast.AlwaysInline)) {
 			d.function(decl)
 		}
 	}

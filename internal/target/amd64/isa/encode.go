@@ -103,9 +103,10 @@ func (in *Inst) encode(b *asm.Buffer, f *form) error {
 	}
 	e.put(uint8(e.opcode))
 
-	if e.rm.Kind == Register {
+	switch e.rm.Kind {
+	case Register:
 		e.put(modRM(3, e.reg, e.rm.Reg.Number()))
-	} else if e.rm.Kind == Memory {
+	case Memory:
 		if err := e.putAddress(b, in, f); err != nil {
 			return err
 		}
