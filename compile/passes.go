@@ -13,11 +13,9 @@ import (
 // What they leave is what its callers weigh and copy.
 var earlyPasses = [...]step{
 	{pass: promote},
-	{pass: simplify},
-	{pass: deadCode}, // empties blocks, so it precedes the clean-up
-	{pass: cleanCFG},
-	{pass: joinTests},                    // before threading takes the chains apart
-	{pass: tailRecursion, then: tidy[:]}, // a function that no longer recurses can be inlined
+	{pass: simplify, then: sweep[:]},
+	{pass: joinTests},                         // before threading takes the chains apart
+	{pass: tailRecursion, then: []step{tidy}}, // a function that no longer recurses can be inlined
 }
 
 // latePasses run once on each function that needs code.
@@ -25,10 +23,10 @@ var latePasses = [...]step{
 	{pass: inlineOnce, then: earlyPasses[:1]},
 	{pass: inferEffects},   // now also within recursive cycles
 	{pass: resolveQueries}, // after the last inlining, which may answer them
-	{pass: simplify},
-	{pass: cleanCFG},
-	{pass: threadJumps, then: tidy[:]},
-	{pass: ranges, then: tidy[:]},
+	{pass: simplify, then: sweep[:]},
+	{pass: ranges},                                               // before rotation, while a loop's test still guards its body
+	{pass: threadJumps, then: []step{tidy, {pass: threadJumps}}}, // one bypass opens the next
+	tidy,
 	{pass: switchTables},
 	{pass: ifConvert}, // after threading, which needs the branches
 	{pass: cleanCFG},
@@ -36,35 +34,41 @@ var latePasses = [...]step{
 	{pass: rotate, then: loopPasses[:]}, // reports whether there are loops at all
 	{pass: mergeAccesses},
 	{pass: expand}, // hides divisions and copies, so it follows all that reason about them
-	{pass: simplify},
+	{pass: simplify, ifStale: true},
 	{pass: deadStores},
 	{pass: deadCode},
 	{pass: cleanCFG},
 	{pass: sink},
-	{pass: tailCalls}, // last: nothing may come between such a call and its return
+	{pass: delayCounters}, // the simplifier would undo it
+	{pass: tailCalls},     // last: nothing may come between such a call and its return
 }
 
 // loopPasses work on rotated loops, whose bodies are known to run once entered.
 var loopPasses = [...]step{
-	{pass: simplify}, // folds the copied tests
-	{pass: deadCode},
-	{pass: cleanCFG},
+	tidy, // folds the copied tests
+	{pass: unrollFully, then: []step{ // constant indices let arrays become registers
+		tidy, {pass: unrollFully}, tidy, {pass: promote}, {pass: simplify, then: sweep[:]},
+	}},
 	{pass: hoist},
-	{pass: unrollFully, then: []step{{pass: simplify}, {pass: deadCode}, {pass: promote}, {pass: simplify}, {pass: deadCode}, {pass: cleanCFG}}}, // constant indices let arrays become registers
 	{pass: promoteInLoops},
-	{pass: unswitch, then: tidy[:]},
+	{pass: unswitch, then: []step{tidy, {pass: unswitch}, tidy, {pass: hoist}}},
 	{pass: idioms},
-	{pass: deleteLoops}, // those that idioms and closed forms left idle
-	{pass: inductions},  // hides subscripts from alias analysis, so it comes late
+	{pass: deleteLoops, then: []step{tidy, {pass: deleteLoops}}}, // after idioms, which leave loops idle
+	{pass: inductions, then: sweep[:1]},                          // hides subscripts from alias analysis, so it comes late
+	{pass: exitTests},
 	{pass: unroll},
 }
 
-var tidy = [...]step{{pass: simplify}, {pass: deadCode}, {pass: cleanCFG}}
+// tidy cleans up after the passes before it, if they have changed anything.
+var tidy = step{pass: simplify, ifStale: true, then: sweep[:]}
+
+var sweep = [...]step{{pass: deadCode}, {pass: cleanCFG}}
 
 // A step is a pass, and what to run next if it changed anything.
 type step struct {
-	pass passID
-	then []step
+	pass    passID
+	ifStale bool // only if something was added or changed since the simplifier ran
+	then    []step
 }
 
 type passID uint8
@@ -100,11 +104,13 @@ const (
 	idioms
 	deleteLoops
 	inductions
+	exitTests
 	unroll
 	expand
 	ifConvert
 	mergeAccesses
 	sink
+	delayCounters
 	tailCalls
 	copying
 	backEnd
@@ -152,11 +158,13 @@ var passes = [numPasses]pass{
 	idioms:            {"idioms", "tree-loop-distribute-patterns", fromO2, loop.Idioms, "Turn loops that fill or copy memory into library calls"},
 	deleteLoops:       {"delete-loops", "tree-scev-cprop", fromO1, loop.Delete, "Compute a loop's results directly, and remove a loop that does nothing else"},
 	inductions:        {"inductions", "ivopts", fromO1, loop.Inductions, "Widen counters and replace multiplications by running sums"},
+	exitTests:         {"exit-tests", "ivopts", fromO1, loop.ExitTests, ""},
 	unroll:            {"unroll", "unroll-loops", 1 << O3, loop.Unroll, "Repeat the body of a small loop to test its end less often"},
 	expand:            {"expand", "expand-operations", fromO1, opt.Expand, "Replace division by constants and short copies with cheaper code"},
 	ifConvert:         {"if-convert", "if-conversion", fromO1, opt.IfConvert, "Replace short branches by selects"},
 	mergeAccesses:     {"merge-accesses", "store-merging", fromO2, opt.MergeAccesses, "Join adjacent loads and stores"},
 	sink:              {"sink", "tree-sink", fromO1, opt.Sink, "Move computations to the paths that need them"},
+	delayCounters:     {"delay-counters", "ivopts", fromO1, loop.DelayCounters, ""},
 	tailCalls:         {"tail-calls", "optimize-sibling-calls", fromO2, flow.TailCalls, ""},
 	copying:           {name: "copy"},
 	backEnd:           {name: "back-end"},

@@ -38,6 +38,7 @@ type worker struct {
 
 	unit  *unit
 	pass  passID
+	stale bool // the function has changed since the simplifier ran
 	spent [numPasses]time.Duration
 }
 
@@ -84,7 +85,7 @@ type verifierError struct{ error }
 
 // do runs work on behalf of u, and turns a panic into u's internal error.
 func (w *worker) do(u *unit, work func()) {
-	w.unit, w.scalar.Gate = u, &u.Gate
+	w.unit, w.scalar.Gate, w.stale = u, &u.Gate, false
 	defer func() {
 		cause := recover()
 		if cause == nil {
@@ -238,7 +239,7 @@ func (w *worker) store(u *unit, f *ir.Func) {
 
 func (w *worker) runAll(f *ir.Func, steps []step) {
 	for _, step := range steps {
-		if w.run(f, step.pass) {
+		if (w.stale || !step.ifStale) && w.run(f, step.pass) {
 			w.runAll(f, step.then)
 		}
 	}
@@ -246,15 +247,16 @@ func (w *worker) runAll(f *ir.Func, steps []step) {
 
 // run runs one pass if it is enabled, and reports whether it may have changed f.
 func (w *worker) run(f *ir.Func, id passID) (changed bool) {
-	if !w.enabled[id] || passes[id].run == nil {
+	if !w.enabled[id] {
 		return false
 	}
 	w.pass = id
 	start := w.clock()
+	values, reports := f.NumValues(), true
 	switch run := passes[id].run.(type) {
 	case func(*ir.Func, *opt.Scratch):
 		run(f, &w.scalar)
-		changed = true
+		changed, reports = true, false
 	case func(*ir.Func, *flow.Scratch) bool:
 		changed = run(f, &w.flow)
 	case func(*ir.Func, *loop.Scratch) bool:
@@ -264,6 +266,7 @@ func (w *worker) run(f *ir.Func, id passID) (changed bool) {
 	default:
 		panic("compile: a pass has an unknown form")
 	}
+	w.stale = id != simplify && (w.stale || changed && reports || f.NumValues() > values)
 	w.charge(id, start)
 	w.inspect(id, f)
 	return changed

@@ -147,7 +147,8 @@ type Count struct {
 	Limit     ir.Value
 	Offset    int64
 	Step      int64
-	Exit      int // the latch's successor that leaves the loop
+	Guarded   bool // a strict test with a step of one, which Start is known to pass
+	Exit      int  // the latch's successor that leaves the loop
 }
 
 // Count finds the loop's bound, if it has one that it surely reaches. Other exits may come first.
@@ -177,7 +178,37 @@ func (c *Cycle) Count() (Count, bool) {
 	if count.Step, ok = f.Const(iv.Step); tested != phi {
 		count.Offset = count.Step
 	}
+	count.Guarded = count.isStrict() && magnitude(count.Offset) == 1 && c.isGuarded(count.Op, iv.Start, count.Limit)
 	return count, ok && !c.loops.Contains(c.Loop, f.Succs(c.Latch)[count.Exit].Block) && count.isReached(f)
+}
+
+// isGuarded reports whether the branch that leads to the loop has found that "x op y" holds.
+func (c *Cycle) isGuarded(op ir.Op, x, y ir.Value) bool {
+	f, preds := c.f, c.f.Preds(c.Preheader)
+	if len(preds) != 1 || f.Op(f.Last(preds[0].Block)) != ir.Branch {
+		return false
+	}
+	cond := f.Arg(f.Last(preds[0].Block), 0)
+	tested := f.Op(cond)
+	if !tested.IsIntCompare() {
+		return false
+	}
+	if preds[0].Index == 1 {
+		tested = tested.Negated()
+	}
+	a, b := f.Arg(cond, 0), f.Arg(cond, 1)
+	if tested == ir.Ne && f.IsConst(b, 0) {
+		tested = ir.UGt
+	}
+	// A test of narrow values holds of their extensions too.
+	same := func(wide, narrow ir.Value) bool {
+		if bits, ok := f.Const(narrow); ok && bits >= 0 && f.IsConst(wide, bits) {
+			return true
+		}
+		keepsOrder := f.Op(wide) == ir.SExt || f.Op(wide) == ir.ZExt && (op >= ir.ULt) && f.Op(x) != ir.SExt && f.Op(y) != ir.SExt
+		return wide == narrow || keepsOrder && f.Arg(wide, 0) == narrow
+	}
+	return tested == op && same(x, a) && same(y, b) || tested == op.Swapped() && same(x, b) && same(y, a)
 }
 
 // isReached reports whether the counter must come to its limit, and not step over it.
@@ -228,7 +259,7 @@ func (n *Count) EmitRepeats(at *ir.Builder) ir.Value {
 	}
 	repeats := at.Resize(ir.ZExt, ir.I64, at.Binary(ir.Sub, 0, high, low))
 	step, one := f.Int(ir.I64, int64(magnitude(n.Step))), f.Int(ir.I64, 1)
-	if n.Op == ir.Ne {
+	if n.Op == ir.Ne || n.Guarded {
 		return at.Binary(ir.UDiv, 0, repeats, step)
 	}
 	if n.isStrict() {

@@ -93,6 +93,9 @@ func (p *predictor) weigh(b ir.Block) []uint64 {
 
 	// The more exits a loop has, the less each is taken.
 	stay := min(8+4*uint64(p.exits[p.loops.Of(b)]), 64)
+	if l := p.loops.Of(b); p.loops.IsIrreducible(l) && p.loops.Depth(l) > 1 {
+		stay = 2 // mostly jumps among the cases of the loop around it, and no loop as written
+	}
 	for i, succ := range succs {
 		switch {
 		case p.doomed.Has(succ.Block) && !p.doomed.Has(b):

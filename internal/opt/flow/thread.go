@@ -68,7 +68,7 @@ func ThreadJumps(f *ir.Func, s *Scratch) bool {
 	t.Scratch, t.f, t.dom = s, f, s.Reachable(f)
 	t.threads = t.threads[:0]
 	for _, b := range t.dom.Blocks {
-		if op := f.Op(f.Last(b)); op == ir.Branch || op == ir.Switch {
+		if op := f.Op(f.Last(b)); (op == ir.Branch || op == ir.Switch) && f.Op(f.Arg(f.Last(b), 0)) != ir.Const {
 			t.path = path{}
 			t.search(b, 0)
 		}

@@ -150,9 +150,11 @@ func (in *Inliner) weighLimit(f *ir.Func, c candidate, limit int) int {
 	switch frequency := in.frequencies.Block(b); {
 	case in.isRare(f, c):
 		return 0
-	case frequency >= 2*analysis.EntryFrequency && (!c.callee.hasLoops || !c.callee.hasCalls):
+	case c.callee.hasLoops || in.loops.Of(b) == 0:
+		return limit // the callee's own loop hides the cost of the call
+	case frequency >= 2*analysis.EntryFrequency && !c.callee.hasCalls:
 		return limit * loopFactor
-	case in.loops.Of(b) != 0 && !c.callee.hasCalls:
+	case frequency >= 2*analysis.EntryFrequency || !c.callee.hasCalls:
 		return limit * 2
 	}
 	return limit

@@ -6,6 +6,8 @@
 package ipo
 
 import (
+	"slices"
+
 	"lucc/internal/analysis"
 	"lucc/ir"
 )
@@ -47,11 +49,6 @@ func (fn *Function) Summarize() {
 	for _, slot := range f.Slots {
 		s.frameSize += slot.Size
 	}
-	for b := range f.Blocks() {
-		for _, succ := range f.Succs(b) {
-			s.hasLoops = s.hasLoops || succ.Block <= b // blocks are in reverse postorder
-		}
-	}
 	for v := range f.Values() {
 		s.size += analysis.Size(f, v)
 		if !f.Op(v).IsPure() {
@@ -63,7 +60,8 @@ func (fn *Function) Summarize() {
 	} else if len(f.Labels) > 0 {
 		s.obstacle = usesLabels
 	}
-	if s.hasLoops || s.facts&ir.NoReturn != 0 {
+	s.addLoops(f)
+	if s.facts&ir.NoReturn != 0 {
 		s.facts &^= ir.NoWrites // which promises to return
 	}
 	if s.facts&ir.NoWrites == 0 {
@@ -103,6 +101,50 @@ func (s *summary) add(f *ir.Func, v ir.Value) {
 	if f.ReadsMemory(v) {
 		s.facts &^= ir.NoReads
 	}
+}
+
+// addLoops notes the function's loops. One that might not end could stop it from returning.
+func (s *summary) addLoops(f *ir.Func) {
+	for b := range f.Blocks() {
+		backEdges := 0
+		for i, pred := range f.Preds(b) {
+			if pred.Block < b { // blocks are in reverse postorder
+				continue
+			}
+			s.hasLoops = true
+			if backEdges++; s.facts&ir.NoWrites != 0 && (backEdges > 1 || !mustEnd(f, b, i)) {
+				s.facts &^= ir.NoWrites
+			}
+		}
+	}
+}
+
+// mustEnd reports whether a header tests, or loads through, a counter that its
+// back edge advances without wrapping. To go on for ever would then be undefined.
+func mustEnd(f *ir.Func, header ir.Block, back int) bool {
+	isCounter := func(v ir.Value) bool {
+		if f.Op(v) == ir.Add || f.Op(v) == ir.PtrAdd {
+			v = f.Arg(v, 0)
+		}
+		if f.Op(v) != ir.Phi || f.Block(v) != header {
+			return false
+		}
+		next := f.Arg(v, back)
+		if op := f.Op(next); op != ir.Add && op != ir.PtrAdd || f.Arg(next, 0) != v {
+			return false
+		}
+		step, ok := f.Const(f.Arg(next, 1))
+		return ok && step != 0 && f.Flags(next)&(ir.NoSignedWrap|ir.NoUnsignedWrap) != 0
+	}
+	for v := range f.Insts(header) {
+		if f.Op(v) == ir.Load && isCounter(f.Arg(v, 0)) {
+			return true
+		}
+		if f.Op(v) == ir.Branch && f.Op(f.Arg(v, 0)).IsIntCompare() {
+			return slices.ContainsFunc(f.Args(f.Arg(v, 0)), isCounter)
+		}
+	}
+	return false
 }
 
 // isOwnMemory reports whether addr points into a slot or a constant, where no caller can notice an access.

@@ -39,6 +39,7 @@ type Scratch struct {
 	addresser addresser
 	edges     []ir.Edge
 	values    []ir.Value
+	uses      []int32 // by value
 	marked    dense.Set[ir.Value]
 }
 

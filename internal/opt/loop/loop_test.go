@@ -12,15 +12,17 @@ import (
 )
 
 var passes = map[string]func(*ir.Func, *loop.Scratch) bool{
-	"rotate":       loop.Rotate,
-	"hoist":        loop.Hoist,
-	"promote":      loop.Promote,
-	"unroll-fully": loop.UnrollFully,
-	"unroll":       loop.Unroll,
-	"unswitch":     loop.Unswitch,
-	"idioms":       loop.Idioms,
-	"delete":       loop.Delete,
-	"inductions":   loop.Inductions,
+	"rotate":         loop.Rotate,
+	"hoist":          loop.Hoist,
+	"promote":        loop.Promote,
+	"unroll-fully":   loop.UnrollFully,
+	"unroll":         loop.Unroll,
+	"unswitch":       loop.Unswitch,
+	"idioms":         loop.Idioms,
+	"delete":         loop.Delete,
+	"inductions":     loop.Inductions,
+	"exit-tests":     loop.ExitTests,
+	"delay-counters": loop.DelayCounters,
 	"tidy": func(f *ir.Func, s *loop.Scratch) bool {
 		for _, pass := range []opt.Pass{opt.Simplify, opt.DeadCode, opt.CleanCFG} {
 			pass(f, s.Scratch)

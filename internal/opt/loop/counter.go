@@ -1,0 +1,120 @@
+// The last touches to counters, for the sake of the register allocator.
+//
+// Keeps: the CFG, but for preheaders. Cost: linear.
+
+package loop
+
+import (
+	"slices"
+
+	"lucc/internal/analysis"
+	"lucc/internal/dense"
+	"lucc/ir"
+)
+
+// maxDelay bounds the instructions that an increment moves past.
+const maxDelay = 200
+
+// ExitTests removes a counter that only ends its loop, by testing another one instead.
+func ExitTests(f *ir.Func, s *Scratch) (changed bool) {
+	if !s.find(f) || f.Has(ir.OptimizeSize) {
+		return false
+	}
+	s.uses = dense.Zeroed(s.uses, f.NumValues())
+	for v := range f.Values() {
+		for _, arg := range f.Args(v) {
+			s.uses[arg]++
+		}
+	}
+	for c := range s.cycles {
+		count, ok := c.Count()
+		if !ok || !s.loops.IsInnermost(c.Loop) || !s.isOnlyTested(&count) {
+			continue
+		}
+		if _, known := count.Repeats(f); !known && !count.Guarded && count.Op != ir.Ne {
+			continue // working out the end would cost more than a short loop saves
+		}
+		other, step := s.otherCounter(c, &count)
+		if step == 0 || !s.allow("exit-test", count.Compare, "removed a counter that served only to end the loop") {
+			continue
+		}
+		at := s.preheaderEnd(c)
+		trips := at.Binary(ir.Add, 0, count.EmitRepeats(at), f.Int(ir.I64, 1))
+		end := at.Binary(f.Op(other.Next), 0, other.Start, emitScaled(at, trips, step))
+		f.SetFlags(other.Next, 0) // its last value may be out of bounds, and is now tested
+		branch := f.Last(c.Latch)
+		at = new(f.Before(branch))
+		f.SetArg(branch, 0, at.Compare([...]ir.Op{ir.Eq, ir.Ne}[count.Exit], other.Next, end))
+		changed = true
+	}
+	return changed
+}
+
+func (s *Scratch) isOnlyTested(count *analysis.Count) bool {
+	iv := count.Induction
+	return s.uses[iv.Phi]+s.uses[iv.Next] == 3 && s.uses[count.Compare] == 1
+}
+
+// otherCounter returns a 64-bit counter that cannot come to its last value early, and its step; or else zero.
+func (s *Scratch) otherCounter(c *analysis.Cycle, count *analysis.Count) (analysis.Induction, int64) {
+	const maxStep = 1 << 20
+	f := s.f
+	for phi := range f.Phis(c.Header) {
+		iv, ok := c.Induction(phi)
+		if !ok || phi == count.Induction.Phi || f.Type(phi).Bits() != 64 || f.Op(iv.Start) == ir.Poison {
+			continue
+		}
+		// With other exits, a 64-bit count may be more than the loop could ever run.
+		step, ok := f.Const(iv.Step)
+		isShort := f.Type(count.Limit).Bits() <= 32 || f.NoSignedWrap(iv.Next) && s.hasOneExit(c)
+		if ok && -maxStep < step && step < maxStep && (isShort || step&1 != 0) {
+			return iv, step
+		}
+	}
+	return analysis.Induction{}, 0
+}
+
+// DelayCounters advances each counter as late as it can, and makes a test that
+// follows use the new value. The old and the new can then share a register.
+func DelayCounters(f *ir.Func, s *Scratch) (changed bool) {
+	for b := range f.Blocks() {
+		for phi := range f.Phis(b) {
+			for _, next := range f.Args(phi) {
+				if op := f.Op(next); (op == ir.Add || op == ir.PtrAdd) && f.Arg(next, 0) == phi {
+					changed = s.delay(f, phi, next) || changed
+					break
+				}
+			}
+		}
+	}
+	return changed
+}
+
+func (s *Scratch) delay(f *ir.Func, phi, next ir.Value) bool {
+	step, isConst := f.Const(f.Arg(next, 1))
+	var lastUser ir.Value // of the old value, before the first user of the new
+	v := f.Next(next)
+	for distance := 0; distance < maxDelay && v != 0 && !slices.Contains(f.Args(v), next); distance++ {
+		if slices.Contains(f.Args(v), phi) {
+			lastUser = v
+		}
+		v = f.Next(v)
+	}
+	if lastUser == 0 || f.Op(lastUser).IsTerminator() || !s.Allow("delay-counter", f, next) {
+		return false
+	}
+	if !f.Op(lastUser).IsCompare() {
+		after := f.Next(lastUser)
+		for f.Op(after) == ir.Proj {
+			after = f.Next(after)
+		}
+		f.MoveBefore(next, after)
+		return true
+	}
+	f.MoveBefore(next, lastUser)
+	if limit, ok := f.Const(f.Arg(lastUser, 1)); ok && isConst && f.Op(lastUser) <= ir.Ne && f.Type(phi) != ir.Ptr {
+		f.SetFlags(next, 0) // it may wrap after the last iteration, and is now tested
+		f.SetArgs(lastUser, next, f.Int(f.Type(phi), limit+step))
+	}
+	return true
+}
