@@ -3,7 +3,8 @@
 // A constant is computed at each use, which costs an instruction but no
 // register in between. One that a loop uses on most iterations is computed
 // ahead of the loop instead; the allocator goes back to computing it at each
-// use if registers run short.
+// use if registers run short. Likewise, uses that lie close together in a block
+// share one computation.
 
 package back
 
@@ -108,22 +109,73 @@ func (s *Selector) constant(v ir.Value, mayHoist bool) mir.Reg {
 	if l != 0 && h.constants[h.latest[v]].loop == l {
 		return h.constants[h.latest[v]].reg
 	}
-	// A floating value has no epoch, so that field holds its register outside loops.
-	everywhere := &s.values[v].epoch
-	if l == 0 && *everywhere != 0 {
-		return mir.Reg(*everywhere)
+	sharable := l == 0 && mayHoist && s.optimize
+	entry := &s.values[v].epoch // a floating value has no other use for it
+	if sharable {
+		if reg := s.sharing.reuse(*entry, len(s.machine.Insts)); reg != mir.NoReg {
+			return reg
+		}
 	}
 	recipe, reg := s.target.Recipe(v)
 	if reg != mir.NoReg {
 		return reg
 	}
 	reg = s.newConstant(s.f.Type(v), recipe, l)
-	if l == 0 {
-		*everywhere = uint32(reg)
-	} else {
+	if l != 0 {
 		h.latest[v] = h.loops[l].first
+	} else if sharable {
+		*entry = s.sharing.add(reg, len(s.machine.Insts))
 	}
 	return reg
+}
+
+// maxSharingDistance is how many instructions may lie between two uses that share a constant.
+const maxSharingDistance = 24
+
+type sharing struct {
+	stretch   uint32           // differs across a call or a block's end
+	constants []sharedConstant // the first is unused
+	due       []uint32         // those that Root uses again
+}
+
+type sharedConstant struct {
+	reg        mir.Reg
+	stretch    uint32
+	used       int // the number of instructions at its latest use
+	definition int // one more than the index of the instruction that defines it
+}
+
+func (sh *sharing) reset() {
+	sh.constants, sh.due = append(sh.constants[:0], sharedConstant{}), sh.due[:0]
+}
+
+func (sh *sharing) add(reg mir.Reg, now int) uint32 {
+	sh.constants = append(sh.constants, sharedConstant{reg: reg, stretch: sh.stretch, used: now})
+	return uint32(len(sh.constants) - 1)
+}
+
+// reuse returns the register of entry i, if that was used a moment ago.
+func (sh *sharing) reuse(i uint32, now int) mir.Reg {
+	c := &sh.constants[i]
+	if i == 0 || c.stretch != sh.stretch || now-c.used > maxSharingDistance {
+		return mir.NoReg
+	}
+	c.used, sh.due = now, append(sh.due, i)
+	return c.reg
+}
+
+// defineShared moves the definitions of the constants that Root shares to just ahead of it.
+func (s *Selector) defineShared() {
+	m := s.machine
+	for _, i := range s.sharing.due {
+		c := &s.sharing.constants[i]
+		if c.definition != 0 {
+			m.Insts[c.definition-1] = mir.Inst{Op: mir.Nop}
+		}
+		m.Materialize(c.reg, c.reg)
+		c.definition = len(m.Insts)
+	}
+	s.sharing.due = s.sharing.due[:0]
 }
 
 // NewConstant returns a register for a constant that has no IR value.

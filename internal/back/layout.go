@@ -6,7 +6,7 @@
 // copy of its target if that is short and leaves by a return or a computed
 // jump; each case of a threaded interpreter thus gets its own dispatch.
 //
-// Unoptimized code keeps its order, and only loses jumps to jumps.
+// Unoptimized code keeps its order, but loses jumps to jumps and tests loops at the bottom.
 //
 // Needs: allocated machine IR. Cost: n log n in the edges.
 
@@ -111,11 +111,7 @@ func (l *Layout) arrange(w *Worker) {
 		l.formChains()
 		l.orderChains()
 	} else {
-		for b := range l.blocks {
-			if l.blocks[b].entries > 0 {
-				l.sequence = append(l.sequence, uint32(b))
-			}
-		}
+		l.keepOrder()
 	}
 	l.place(speed, (w.Machine.Written & w.generator.Registers().CalleeSaved).Len())
 	for _, label := range w.Func.Labels {
@@ -208,6 +204,30 @@ func (l *Layout) facts(b uint32) Facts {
 }
 
 func (l *Layout) isCold(b uint32) bool { return l.m.Blocks[b].Frequency < coldFrequency }
+
+// keepOrder lists the blocks as they are, but with a loop's test after its body.
+func (l *Layout) keepOrder() {
+	for b := range uint32(len(l.blocks)) {
+		if l.blocks[b].entries == 0 {
+			continue
+		}
+		if n := len(l.sequence); n > 0 {
+			latch := l.sequence[n-1]
+			if test := l.jumpTarget(latch); test < latch && l.isTestFor(test, b) && l.sequence[l.blocks[test].place] == test {
+				l.sequence[l.blocks[test].place] = NoBlock
+				l.sequence = append(l.sequence, test)
+			}
+		}
+		l.blocks[b].place = uint32(len(l.sequence))
+		l.sequence = append(l.sequence, b)
+	}
+	l.sequence = slices.DeleteFunc(l.sequence, func(b uint32) bool { return b == NoBlock })
+}
+
+func (l *Layout) isTestFor(test, exit uint32) bool {
+	succs := l.succs(test)
+	return len(succs) == 2 && (succs[0].To == exit || succs[1].To == exit)
+}
 
 func (l *Layout) formChains() {
 	m := l.m

@@ -59,6 +59,8 @@ type Selector struct {
 	values      []valueState
 	block       ir.Block // of Root
 	hoisting    hoisting
+	sharing     sharing
+	steps       []ir.Value // those that are sinking
 	dynamic     bool
 }
 
@@ -79,7 +81,8 @@ const (
 	InPhi
 	AsValue // in any other way
 
-	shared // the register belongs to another value
+	sinking // a step that has yet to find its place
+	shared  // the register belongs to another value
 )
 
 func (s *Selector) run(f *ir.Func, optimize bool) {
@@ -91,6 +94,7 @@ func (s *Selector) run(f *ir.Func, optimize bool) {
 		s.frequencies.Compute(f, &s.loops)
 		s.blocks = s.loops.Order
 		s.hoisting.reset(s)
+		s.sharing.reset()
 	}
 	m := s.machine
 	m.Reset()
@@ -137,6 +141,9 @@ func (s *Selector) survey() {
 		epoch++
 		for v := f.First(b); v != 0; v = f.Next(v) {
 			values[v].epoch = epoch
+			if s.optimize {
+				s.sinkSteps(v)
+			}
 			op, usage, later := f.Op(v), AsValue, AsValue
 			switch op {
 			case ir.Load, ir.Store, ir.LifeEnd:
@@ -208,6 +215,7 @@ func (s *Selector) machineLoop(l analysis.Loop) uint32 {
 func (s *Selector) selectBlock(b ir.Block, block *mir.Block) {
 	f, m := s.f, s.machine
 	s.block, s.Root = b, f.Last(b)
+	s.sharing.stretch++
 	start := len(m.Insts)
 	for i, succ := range f.Succs(b) {
 		if s.optimize {
@@ -222,9 +230,15 @@ func (s *Selector) selectBlock(b ir.Block, block *mir.Block) {
 		}
 		if state := s.values[v]; state.reg != 0 && state.usage&shared == 0 || op >= ir.Load && f.HasEffect(v) {
 			s.Root = v
+			if op == ir.Call {
+				s.sharing.stretch++
+			}
 			s.target.Select(v)
 			if len(m.Insts) > start+1 {
 				slices.Reverse(m.Insts[start:])
+			}
+			if len(s.sharing.due) > 0 {
+				s.defineShared()
 			}
 			start = len(m.Insts)
 		}

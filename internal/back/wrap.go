@@ -22,8 +22,8 @@ import (
 const (
 	maxWrappedInsts = 150 // examined
 	maxRepeated     = 12  // instructions whose originals stay
-	maxPrologues    = 3
-	minBareShare    = 16 // one call in this many must return without a frame
+	maxPrologueCost = 15  // for all prologues; one costs three, and one for each saved register
+	minBareShare    = 16  // one call in this many must return without a frame
 )
 
 // A barePath is what is known on one path from the entry.
@@ -52,6 +52,7 @@ type wrapper struct {
 	registers *mir.Registers
 	repeated  int
 	bare      uint64 // the frequency of returns without a frame
+	prologues int    // allowed
 	budget    int
 	exits     []frameExit
 	operands  []mir.Operand
@@ -71,6 +72,7 @@ func (w *wrapper) undo(to wrapMark) {
 // run wraps the function, in whose entry those registers hold arguments.
 func (w *wrapper) run(l *Layout, arguments mir.RegSet) {
 	*w = wrapper{Layout: l, registers: l.generator.Registers(), budget: maxWrappedInsts, exits: w.exits[:0], operands: w.operands}
+	w.prologues = maxPrologueCost / (3 + (w.m.Written & w.registers.CalleeSaved).Len())
 	start := w.mark()
 	entry, ok := w.expand(0, barePath{taken: arguments}, mir.EntryFrequency)
 	if !ok || len(w.exits) == 0 || w.bare*minBareShare < mir.EntryFrequency {
@@ -146,7 +148,7 @@ func (w *wrapper) expand(b uint32, path barePath, frequency uint32) (copied uint
 			w.exits = append(w.exits, frameExit{edge: i, target: m.Edges[i].To, path: path})
 		}
 	}
-	if w.bare == start.bare || w.countPrologues() > maxPrologues {
+	if w.bare == start.bare || w.countPrologues() > w.prologues {
 		w.undo(start)
 		return 0, false
 	}

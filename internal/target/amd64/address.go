@@ -32,6 +32,11 @@ func (m *generator) matchAddress(a *address, pointer ir.Value) {
 	if !m.addTerm(a, pointer, 0) {
 		a.base = pointer
 	}
+	if a.anchor == 0 && a.base == 0 && a.scale == 1 {
+		if step, distance := m.StepFrom(a.index); step != 0 && a.addOffset(-distance) {
+			a.index = step
+		}
+	}
 }
 
 // addTerm adds v to an address, if there is room. If not, the address is spoilt.

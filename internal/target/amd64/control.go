@@ -43,6 +43,9 @@ func (m *generator) tableJump(v, index ir.Value) {
 		return
 	}
 	table := m.NewConstant(ir.Ptr, m.plain(isa.LEA, 8).at(atSymbol, uint32(label), 0).Inst)
+	if !m.IsInHotLoop() {
+		m.Machine.Materialize(table, table)
+	}
 	distance, target := m.newWord(), m.newWord()
 	m.plain(isa.MOVSXD, 8).def(distance).indexed(table, m.Reg(index), 4).emit()
 	m.plain(isa.ADD, 8).update(target, distance).use(table).emit()

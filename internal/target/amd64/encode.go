@@ -222,16 +222,32 @@ func (m *generator) putSpecial(in *mir.Inst, operands []mir.Operand) {
 	case opCall, opTailCall, opTableJump, opIndirectJump:
 		m.putTransfer(in, operands)
 	case opReturn:
-		if !m.f.Sym.Has(ir.Naked) {
-			m.clearUpperHalves(in)
-			m.epilogue()
-			m.put(isa.RET, 8)
-		}
+		m.putReturn(in)
 	case opUnreachable:
 		if operation(in) != 0 {
 			m.put(isa.UD2, 0)
 		}
 	}
+}
+
+// putReturn emits an epilogue or, if it is long and this way out is not a usual one, a jump to an earlier one.
+func (m *generator) putReturn(in *mir.Inst) {
+	const longEpilogue, usual = 3, mir.EntryFrequency / 4
+	fr := &m.frame
+	if m.f.Sym.Has(ir.Naked) {
+		return
+	}
+	if m.Optimize && m.emitter.framed && len(fr.saved) >= longEpilogue {
+		if fr.epilogue != 0 && (m.Machine.Blocks[m.emitter.block].Frequency < usual || m.f.Has(ir.OptimizeSize)) {
+			m.put(isa.JMP, 8, isa.To(fr.epilogue, 0))
+			return
+		}
+		fr.epilogue = m.Out.NewLabel()
+		m.Out.Define(fr.epilogue)
+	}
+	m.clearUpperHalves(in)
+	m.epilogue()
+	m.put(isa.RET, 8)
 }
 
 func mentions(operands []mir.Operand, r mir.Reg) bool {

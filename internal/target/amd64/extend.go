@@ -38,7 +38,10 @@ func (m *generator) Share(v ir.Value) mir.Reg {
 		}
 	case t > ir.I64 || f.Op(x).IsFloating():
 	case op == ir.ZExt && m.claimZeros(x), op == ir.SExt && m.claimSign(x, t):
-		return m.Widen(m.Reg(x))
+		if t == ir.I64 {
+			return m.Widen(m.Reg(x))
+		}
+		return m.Reg(x)
 	}
 	return mir.NoReg
 }
@@ -61,6 +64,10 @@ func (m *generator) claimZeros(x ir.Value) bool {
 	f := m.f
 	web := append(m.visited[:0], x)
 	for i := 0; i < len(web); i++ {
+		if operand := m.loadedMask(web[i]); operand != 0 {
+			web = append(web, operand)
+			continue
+		}
 		if f.Op(web[i]) != ir.Phi {
 			if !m.clearsAbove(web[i]) {
 				return false
@@ -90,6 +97,19 @@ func (m *generator) claimZeros(x ir.Value) bool {
 		m.visited = web
 	}
 	return true
+}
+
+// loadedMask returns a load that can bring zeros above a narrow And, or zero.
+func (m *generator) loadedMask(v ir.Value) ir.Value {
+	f := m.f
+	if t := f.Type(v); f.Op(v) == ir.And && (t == ir.I8 || t == ir.I16) && f.Op(f.Arg(v, 1)) != ir.Const && f.Op(f.Arg(v, 0)) != ir.Const {
+		for _, arg := range f.Args(v) {
+			if f.Op(arg) == ir.Load && m.clearsAbove(arg) {
+				return arg
+			}
+		}
+	}
+	return 0
 }
 
 // clearsAbove reports whether the instructions selected for v leave zeros above it.

@@ -14,6 +14,7 @@ package amd64
 
 import (
 	"slices"
+	"strings"
 
 	"lucc/internal/asm"
 	"lucc/internal/back"
@@ -35,7 +36,7 @@ const (
 type frame struct {
 	calls, hasPointer, dynamic bool
 	scratch, guard             int // slots, plus one
-	guardFailure               asm.Symbol
+	guardFailure, epilogue     asm.Symbol
 
 	// These are known after allocation.
 	saved    []mir.Reg // in the order of pushing, without the frame pointer
@@ -121,10 +122,15 @@ func (m *generator) sizeFrame() {
 	fr.locals = back.AlignUp(fr.pushed+m.Frame.Size, back.StackAlign)
 	fr.reserved = fr.locals + m.Frame.Outgoing - fr.pushed
 	fr.hasWideVectors = m.has(abi.AVX) && slices.ContainsFunc(m.Machine.Virtuals, func(v mir.Virtual) bool { return v.Size == ymmSize })
-	isLeaf := !fr.calls && !fr.dynamic && len(m.statements) == 0
+	isLeaf := !fr.calls && !fr.dynamic && !slices.ContainsFunc(m.statements, usesStack)
 	if isLeaf && (m.Frame.Size == 0 || fr.reserved <= redZoneSize && !m.NoRedZone) {
 		fr.reserved = 0
 	}
+}
+
+// usesStack reports whether an asm statement may push something, and so must have no red zone.
+func usesStack(s asmStatement) bool {
+	return strings.Contains(s.Text, "push") || strings.Contains(s.Text, "call") || strings.Contains(s.Text, "rsp")
 }
 
 // fromCFA returns the memory at a distance above the canonical frame address.

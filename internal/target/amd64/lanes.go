@@ -81,6 +81,10 @@ func (m *generator) build(v ir.Value) {
 	if m.constantLanes(v, func(i int) ir.Value { return f.Arg(v, i) }) {
 		return
 	}
+	if first := f.Arg(v, 0); !slices.ContainsFunc(f.Args(v), func(lane ir.Value) bool { return lane != first }) {
+		m.splat(v, first)
+		return
+	}
 	var gather func(first, count int) mir.Reg
 	gather = func(first, count int) mir.Reg {
 		if count == 1 {

@@ -28,6 +28,9 @@ func (m *generator) Polish() {
 		setter := m.inherited[b] // one more than the index of what set the flags
 		for i := block.First; i < block.End; i++ {
 			in := &f.Insts[i]
+			if i > block.First {
+				m.narrowCopy(&f.Insts[i-1], in)
+			}
 			usesFlags := opBranch <= in.Op && in.Op <= opMask
 			if usesFlags && setter != 0 && m.reuseFlags(in, &f.Insts[setter-1]) {
 				in.Aux = 0
@@ -50,6 +53,17 @@ func (m *generator) Polish() {
 				m.inherited[edge.To] = setter
 			}
 		}
+	}
+}
+
+// narrowCopy saves the prefix of a copy whose upper half the next instruction ignores and clears.
+func (m *generator) narrowCopy(copied, next *mir.Inst) {
+	if copied.Op != mir.Copy || next.Op != opPlain || next.Size != 4 || next.Mode&placeMask != noMemory {
+		return
+	}
+	to, operands := m.Machine.OperandsOf(copied)[0].Reg, m.Machine.OperandsOf(next)
+	if to <= r15 && len(operands) > 0 && operands[0].Role&mir.Tied != 0 && operands[0].Reg == to {
+		copied.Size = 4
 	}
 }
 

@@ -350,7 +350,8 @@ func (m *generator) ruleSubtractCarry(v, x, v1 ir.Value) bool {
 }
 
 func (m *generator) ruleAddLoad(v, x, l ir.Value) bool {
-	if m.covers(v, l) {
+	f := m.f
+	if m.covers(v, l) && f.Op(x) != ir.Const {
 		m.binary(v, isa.ADD, x, l)
 		return true
 	}
