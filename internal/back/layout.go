@@ -40,7 +40,8 @@ const (
 	coldFrequency   = mir.EntryFrequency / 100
 	maxReturnCopy   = 3  // instructions, each saved register counting as one
 	maxDispatchCopy = 16 // instructions
-	alignGain       = 4  // how much more often a loop must repeat than its padding runs
+	minProbedFrame  = 4096
+	alignGain       = 4 // how much more often a loop must repeat than its padding runs
 )
 
 // A Place is a block's position in the code. A block may have several.
@@ -101,7 +102,8 @@ func (l *Layout) arrange(w *Worker) {
 	}
 	l.countEntries()
 	speed := w.Optimize && !w.Func.Has(ir.OptimizeSize)
-	if speed && len(l.blocks) > 1 && !w.Func.Sym.Has(ir.Naked) {
+	probes := w.ProbeStack && w.Frame.Size+w.Frame.Outgoing >= minProbedFrame // which takes a register
+	if speed && len(l.blocks) > 1 && !w.Func.Sym.Has(ir.Naked) && !probes {
 		w.wrapper.run(l, w.Frame.Arguments)
 		l.countEntries()
 	}

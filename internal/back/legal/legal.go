@@ -8,7 +8,10 @@
 // met something for it, and is linear but for sorting.
 package legal
 
-import "lucc/ir"
+import (
+	"lucc/internal/opt"
+	"lucc/ir"
+)
 
 // A Target says what a processor can do, and knows its va_list.
 type Target interface {
@@ -47,6 +50,7 @@ func (s typeSet) has(t ir.Type) bool { return s&(1<<t) != 0 }
 var isDoubtful = [256]bool{
 	ir.SMulHi: true, ir.UMulHi: true, ir.Abs: true, ir.Clz: true, ir.Ctz: true, ir.Popcount: true,
 	ir.SMulOverflows: true, ir.UMulOverflows: true,
+	ir.SDiv: true, ir.UDiv: true, ir.SRem: true, ir.URem: true,
 	ir.SToF: true, ir.UToF: true, ir.FToS: true, ir.FToU: true,
 	ir.IsConstant: true, ir.ObjectSize: true,
 	ir.Copy: true, ir.Move: true, ir.Fill: true, ir.Atomic: true, ir.VaArg: true, ir.Switch: true,
@@ -106,6 +110,8 @@ func (l *Legalizer) rewrite(v ir.Value) {
 		} else {
 			f.Replace(v, l.word(-1))
 		}
+	case ir.SDiv, ir.UDiv, ir.SRem, ir.URem:
+		opt.DivideByConstant(f, v) // unoptimized code has not had this yet
 	case ir.Copy, ir.Move:
 		l.expandCopy(v)
 	case ir.Fill:

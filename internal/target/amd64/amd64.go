@@ -75,7 +75,7 @@ type generator struct {
 	arguments  []argument    // of the call being selected
 	operands   []mir.Operand // of a long instruction being selected
 	visited    []ir.Value
-	inherited  []uint32 // by block, while polishing
+	pending    []knowledge // the blocks left to polish
 	emitter    emitter
 }
 

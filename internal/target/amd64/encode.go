@@ -178,6 +178,9 @@ func (m *generator) decode(out *isa.Inst, in *mir.Inst, operands []mir.Operand) 
 func (m *generator) putPlain(in *mir.Inst, operands []mir.Operand) {
 	var out isa.Inst
 	m.decode(&out, in, operands)
+	if source := &out.Args[1]; out.Op == isa.LEA && *source == isa.Mem(source.Reg, 0) && source.Reg != isa.NoReg {
+		out.Op, source.Kind = isa.MOV, isa.Register
+	}
 	if in.Mode&prefixed != 0 {
 		if out.Prefix = isa.Lock; out.Op == isa.MOVS {
 			out.Prefix = isa.Rep

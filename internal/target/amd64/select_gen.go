@@ -44,25 +44,11 @@ func (m *generator) selectGeneral(v ir.Value) bool {
 		arg0 := f.Arg(v, 0)
 		arg1 := f.Arg(v, 1)
 		return m.ruleMultiplyHigh(v, arg0, arg1)
-	case ir.SDiv, ir.SRem:
+	case ir.SDiv, ir.UDiv, ir.SRem, ir.URem:
 		t := f.Type(v)
 		arg0 := f.Arg(v, 0)
 		arg1 := f.Arg(v, 1)
 		return (t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64) && m.ruleDivide(v, arg0, arg1)
-	case ir.UDiv:
-		t := f.Type(v)
-		arg0 := f.Arg(v, 0)
-		arg1 := f.Arg(v, 1)
-		op1 := f.Op(arg1)
-		return op1 == ir.Const && m.ruleDivideByShift(v, arg0, arg1) ||
-			(t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64) && m.ruleDivide(v, arg0, arg1)
-	case ir.URem:
-		t := f.Type(v)
-		arg0 := f.Arg(v, 0)
-		arg1 := f.Arg(v, 1)
-		op1 := f.Op(arg1)
-		return op1 == ir.Const && m.ruleRemainderByMask(v, arg0, arg1) ||
-			(t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64) && m.ruleDivide(v, arg0, arg1)
 	case ir.And:
 		t := f.Type(v)
 		arg0 := f.Arg(v, 0)
@@ -715,26 +701,6 @@ func (m *generator) ruleMultiplyHigh(v, x, y ir.Value) bool {
 	op := f.Op(v)
 	m.fullProduct(v, op, x, y)
 	return true
-}
-
-func (m *generator) ruleDivideByShift(v, x, v1 ir.Value) bool {
-	f := m.f
-	c, _ := f.Const(v1)
-	if c > 1 && c&(c-1) == 0 {
-		m.shiftByConstant(v, ir.LShr, x, log2(c))
-		return true
-	}
-	return false
-}
-
-func (m *generator) ruleRemainderByMask(v, x, v1 ir.Value) bool {
-	f := m.f
-	c, _ := f.Const(v1)
-	if c > 1 && c&(c-1) == 0 && fitsInt32(c) {
-		m.withImmediate(v, isa.AND, 4, x, c-1)
-		return true
-	}
-	return false
 }
 
 func (m *generator) ruleDivide(v, x, y ir.Value) bool {

@@ -212,8 +212,12 @@ func (t *template) immediateOperand(operand *asmOperand, modifier byte) {
 	default:
 		t.text = append(t.text, '$')
 	}
+	if value.Symbol == 0 {
+		t.text = strconv.AppendInt(t.text, value.Addend, 10)
+		return
+	}
 	t.text = t.Out.AppendExpr(t.text, value)
-	if modifier == 'a' && value.Symbol != 0 {
+	if modifier == 'a' {
 		t.text = append(t.text, "(%rip)"...)
 	}
 }
