@@ -62,6 +62,10 @@ func (c *Checker) assignable(e ast.Expr, t ast.Type, d destination) ast.Expr {
 	case from.IsArithmetic() && to.IsArithmetic():
 		if n.Op == ast.IntConst && to.IsInteger() {
 			c.warnTruncation(n, t)
+		} else if n.Op == ast.FloatConst && to.IsInteger() && to != ast.KindBool && c.unevaluated == 0 {
+			if _, status := floatToInt(u, u.Format(n.Type), u.FloatBits(n), t); status == undefined {
+				c.warnf(diag.Overflow, n.Pos, "overflow in the conversion from %s to %s", c.quote(n.Type), c.quote(t))
+			}
 		}
 	case to == ast.KindBool && from.IsScalar(), (to == ast.KindPointer || to == ast.KindNullptr) && c.isNull(e):
 	case from == ast.KindPointer && to == ast.KindPointer:

@@ -405,7 +405,7 @@ func (in *Initializer) automatic(t ast.Type, size int64) ast.Expr {
 		if items[i].Field == 0 {
 			covered += u.Size(items[i].Type)
 		}
-		if u.Expr(items[i].X).Op <= ast.FloatConst {
+		if suitsImage(u, &items[i]) {
 			constants++
 		}
 	}
@@ -445,17 +445,23 @@ func (in *Initializer) liveItems() []ast.InitItem {
 	return items
 }
 
+// suitsImage reports whether item can be stored ahead of its turn. A bit-field
+// cannot, since overriding one is not noticed.
+func suitsImage(u *ast.Unit, item *ast.InitItem) bool {
+	return item.Field == 0 && u.Expr(item.X).Op <= ast.FloatConst
+}
+
 // extractImage moves the constants among items to an image.
 func (in *Initializer) extractImage(items *[]ast.InitItem, size int64) *ast.Data {
 	u := in.c.u
 	image := sink{expected: size}
 	*items = slices.DeleteFunc(*items, func(item ast.InitItem) bool {
-		if u.Expr(item.X).Op > ast.FloatConst {
+		if !suitsImage(u, &item) {
 			return false
 		}
 		v, _ := Fold(u, item.X)
 		var room [16]byte
-		image.writePart(u, item.Offset, item.Field, appendValue(u, room[:0], v, item.Type))
+		image.write(item.Offset, appendValue(u, room[:0], v, item.Type))
 		return true
 	})
 	return image.data(size)

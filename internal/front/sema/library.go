@@ -241,6 +241,8 @@ func (c *Checker) recognizeLibrary(n *ast.DeclNode) {
 		if signature[0] == 'n' {
 			n.Flags |= ast.NoReturn
 		}
+	} else if c.opts.Lang.GNU && c.u.HasPrototype(n.Type) && c.u.Kind(family) != ast.KindFloat128 && len(c.u.Params(t)) != len(c.u.Params(n.Type)) {
+		c.warnf(diag.BuiltinDeclarationMismatch, n.Pos, "conflicting types for the library function '%s'; expected %s", name, c.quote(t))
 	}
 }
 
