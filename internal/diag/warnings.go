@@ -32,14 +32,12 @@ const (
 	ShiftCountOverflow
 	UnusedResult
 	Varargs
-	AttributeWarning
 	CharSubscripts
 	Format
 	Parentheses
 	PointerSign
 	ReturnType
 	Switch
-	Uninitialized
 	UnknownPragmas
 	UnusedButSetVariable
 	UnusedFunction
@@ -102,14 +100,12 @@ var warnings = [numWarnings]struct {
 	ShiftCountOverflow:          {"shift-count-overflow", byDefault},
 	UnusedResult:                {"unused-result", byDefault},
 	Varargs:                     {"varargs", byDefault},
-	AttributeWarning:            {"attribute-warning", byDefault},
 	CharSubscripts:              {"char-subscripts", byAll},
 	Format:                      {"format", byAll},
 	Parentheses:                 {"parentheses", byAll},
 	PointerSign:                 {"pointer-sign", byAll},
 	ReturnType:                  {"return-type", byAll},
 	Switch:                      {"switch", byAll},
-	Uninitialized:               {"uninitialized", byAll},
 	UnknownPragmas:              {"unknown-pragmas", byAll},
 	UnusedButSetVariable:        {"unused-but-set-variable", byAll},
 	UnusedFunction:              {"unused-function", byAll},
