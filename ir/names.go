@@ -15,7 +15,7 @@ var (
 
 	attrNames = bitNames{
 		"direct", "used", "retained", "readonly", "mergeable", "cstring", "resolved", "constructor", "destructor",
-		"alwaysinline", "inlinehint", "noinline", "noclone", "flatten", "hot", "rare", "naked",
+		"alwaysinline", "inlinehint", "noinline", "noclone", "flatten", "hot", "rare", "naked", "unexposed",
 	}
 	traitNames = bitNames{
 		"callssetjmp", "nullisvalid", "roundingmath", "nolibrary", "nooptimize", "optimizesize",

@@ -102,8 +102,9 @@ const (
 	NoClone
 	Flatten // inlines all that it calls
 	Hot
-	Rare  // the cold attribute
-	Naked // has no prologue or epilogue
+	Rare      // the cold attribute
+	Naked     // has no prologue or epilogue
+	Unexposed // a static variable whose address is only ever used to access it
 )
 
 // Has reports whether the symbol has any of those attributes.
