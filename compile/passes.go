@@ -32,6 +32,7 @@ var latePasses = [...]step{
 	{pass: cleanCFG},
 	{pass: partialRedundancy},
 	{pass: rotate, then: loopPasses[:]}, // reports whether there are loops at all
+	{pass: vectorizeStraight},
 	{pass: mergeAccesses},
 	{pass: expand}, // hides divisions and copies, so it follows all that reason about them
 	{pass: simplify, ifStale: true},
@@ -46,6 +47,7 @@ var latePasses = [...]step{
 // loopPasses work on rotated loops, whose bodies are known to run once entered.
 var loopPasses = [...]step{
 	tidy, // folds the copied tests
+	{pass: vectorizeShort, then: []step{tidy}}, // before unrolling takes those loops away
 	{pass: unrollFully, then: []step{ // constant indices let arrays become registers
 		tidy, {pass: unrollFully}, tidy, {pass: promote}, {pass: simplify, then: sweep[:]},
 	}},
@@ -54,7 +56,8 @@ var loopPasses = [...]step{
 	{pass: unswitch, then: []step{tidy, {pass: unswitch}, tidy, {pass: hoist}}},
 	{pass: idioms},
 	{pass: deleteLoops, then: []step{tidy, {pass: deleteLoops}}}, // after idioms, which leave loops idle
-	{pass: inductions, then: sweep[:1]},                          // hides subscripts from alias analysis, so it comes late
+	{pass: vectorize, then: []step{tidy}},
+	{pass: inductions, then: sweep[:1]}, // hides subscripts from alias analysis, so it comes late
 	{pass: exitTests},
 	{pass: unroll},
 }
@@ -103,6 +106,9 @@ const (
 	unswitch
 	idioms
 	deleteLoops
+	vectorizeShort
+	vectorize
+	vectorizeStraight
 	inductions
 	exitTests
 	unroll
@@ -157,6 +163,9 @@ var passes = [numPasses]pass{
 	unswitch:          {"unswitch", "unswitch-loops", 1 << O3, loop.Unswitch, "Copy a loop for each outcome of a test that it does not change"},
 	idioms:            {"idioms", "tree-loop-distribute-patterns", fromO2, loop.Idioms, "Turn loops that fill or copy memory into library calls"},
 	deleteLoops:       {"delete-loops", "tree-scev-cprop", fromO1, loop.Delete, "Compute a loop's results directly, and remove a loop that does nothing else"},
+	vectorizeShort:    {"vectorize-short", "tree-loop-vectorize", forSpeed, loop.VectorizeShort, ""},
+	vectorize:         {"vectorize", "tree-loop-vectorize", forSpeed, loop.Vectorize, "Run several iterations of a loop at once, with vector instructions"},
+	vectorizeStraight: {"vectorize-straight", "tree-slp-vectorize", forSpeed, loop.VectorizeStraight, "Join alike statements into one with vector instructions"},
 	inductions:        {"inductions", "ivopts", fromO1, loop.Inductions, "Widen counters and replace multiplications by running sums"},
 	exitTests:         {"exit-tests", "ivopts", fromO1, loop.ExitTests, ""},
 	unroll:            {"unroll", "unroll-loops", 1 << O3, loop.Unroll, "Repeat the body of a small loop to test its end less often"},

@@ -31,6 +31,8 @@ type Target interface {
 	Registers() Registers
 	// VectorSize returns the bytes in the widest vector register, or zero.
 	VectorSize(set Features) int64
+	// VectorCost estimates the instructions that an operation on vectors of any width takes.
+	VectorCost(f *ir.Func, v ir.Value) int
 	// FitsAddress reports whether base + index*scale + offset is free in an
 	// access of type t. A scale of zero means that there is no index.
 	FitsAddress(t ir.Type, scale, offset int64) bool

@@ -23,7 +23,7 @@ func Expand(f *ir.Func, s *Scratch) {
 			expandStrcpy(f, s, v)
 		case op == ir.Call && libraryName(f, v) == "printf":
 			if uses == nil {
-				uses = s.countUses(f)
+				uses = s.CountUses(f)
 			}
 			if uses[v] == 0 {
 				expandPrintf(f, s, v)

@@ -87,8 +87,8 @@ func (s *Scratch) explain(name string, f *ir.Func, v ir.Value, sentence string) 
 	return true
 }
 
-// countUses returns the number of uses of each value.
-func (s *Scratch) countUses(f *ir.Func) []int32 {
+// CountUses returns the number of uses of each value.
+func (s *Scratch) CountUses(f *ir.Func) []int32 {
 	s.uses = dense.Zeroed(s.uses, f.NumValues())
 	for v := range f.Values() {
 		for _, arg := range f.Args(v) {

@@ -8,10 +8,16 @@ import (
 )
 
 func (g *generator) subscript() string {
-	if len(g.counters) == 0 || g.chance(10) {
-		return g.oneOf("0", "1", "-1", "n", "k & 7")
+	if g.fixed != "" {
+		return g.fixed
+	}
+	if len(g.counters) == 0 || !g.regular && g.chance(10) {
+		return g.oneOf("0", "1", "-1", "n", "(k & 7)")
 	}
 	i := g.oneOf(g.counters[len(g.counters)-1], g.oneOf(g.counters...))
+	if g.regular && g.chance(70) {
+		return i
+	}
 	switch g.IntN(10) {
 	case 0:
 		return fmt.Sprintf("(long)%s - %d", i, 1+g.IntN(8))
@@ -49,7 +55,7 @@ func (g *generator) member() variable {
 func (g *generator) leaf(isFloat bool) (leaf variable) {
 	for range 4 {
 		switch kind := g.IntN(10); {
-		case kind < 6:
+		case kind < 6 || g.regular:
 			leaf = g.element()
 		case kind < 9 || g.plain:
 			leaf = g.oneOf(g.locals...)
@@ -86,6 +92,8 @@ func (g *generator) integer(depth int) string {
 		return fmt.Sprintf("(%s)%s", g.oneOf(scalars[:8]...).name, x)
 	case 7:
 		return fmt.Sprintf("(%s)", g.condition(depth-1))
+	case 9:
+		return fmt.Sprintf(g.oneOf("clamp((u8)%s + (u8)%s, -999, 255)", "clamp((u16)%s - (u16)%s, 0, 99999)", "__builtin_abs((u8)%s - (u8)%s)"), x, y)
 	case 8:
 		return fmt.Sprintf("(((u8)%s + (u8)%s + 1) >> 1)", x, y)
 	}

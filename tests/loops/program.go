@@ -26,7 +26,7 @@ var scalars = []scalar{
 const (
 	margin    = 100
 	maxTrips  = 40
-	functions = 6
+	functions = 10
 )
 
 const prelude = `int printf(const char *, ...);
@@ -61,8 +61,10 @@ type generator struct {
 	pointers []variable // the current function's
 	locals   []variable
 	counters []string // expressions from 0 to maxTrips, one for each enclosing loop
+	fixed    string   // if set, the only subscript
 	names    int
 	plain    bool // keeps to the simple statements that loop optimizers look for
+	regular  bool // and to what vectorizers do: locals are only totals, and subscripts mostly the counter
 }
 
 type variable struct {
@@ -155,7 +157,8 @@ func mixer(t scalar) string {
 
 // function writes a function, and returns some calls of it.
 func (g *generator) function(name string) (calls []string) {
-	g.pointers, g.locals, g.plain = nil, nil, g.chance(50)
+	g.pointers, g.locals, g.regular = nil, nil, g.chance(50)
+	g.plain = g.regular || g.chance(40)
 	usual, restricted := g.oneOf(scalars...), g.chance(25)
 	var params []string
 	for i := range 3 {

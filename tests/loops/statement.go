@@ -1,12 +1,19 @@
 package loops
 
-import "fmt"
+import (
+	"fmt"
+	"math/rand/v2"
+)
 
 // loop writes a loop of at most maxTrips iterations, in one of the many ways that people do.
 func (g *generator) loop() {
 	i, bound, end := g.newName("at"), g.oneOf("n", "n", "n", "n / 2", "3", "4", "8", "16", "37"), ""
 	counter := i
-	switch t := g.oneOf("int", "int", "long", "unsigned", "u64", "u8", "i16"); g.IntN(12) {
+	t := g.oneOf("int", "long", "unsigned", "u64")
+	if !g.regular && g.chance(30) {
+		t = g.oneOf("u8", "i16")
+	}
+	switch g.IntN(12) {
 	case 0:
 		g.open("for (int %s = %s - 1; %[1]s >= 0; %[1]s--)", i, bound)
 	case 1:
@@ -58,6 +65,8 @@ func (g *generator) statement() {
 			g.statements()
 		}
 		g.close("")
+	case kind < 8 && g.regular:
+		g.alikeStatements()
 	case kind < 11 && !g.plain:
 		g.awkwardStatement()
 	case kind < 15:
@@ -65,6 +74,22 @@ func (g *generator) statement() {
 	default:
 		g.assign(g.oneOf(g.locals...))
 	}
+}
+
+// alikeStatements writes one statement for each of some neighbouring elements.
+func (g *generator) alikeStatements() {
+	counter, count := g.counters[len(g.counters)-1], g.oneOf(2, 2, 3, 4, 4, 8)
+	first := counter
+	if count == 2 || g.chance(50) {
+		first = fmt.Sprintf("%d * ((int)%s - 20)", min(count, 4), counter)
+	}
+	seed, random := g.Uint64(), g.Rand
+	for i := range count {
+		// Each statement makes the same choices, with another subscript.
+		g.Rand, g.fixed = rand.New(rand.NewPCG(seed, 0)), fmt.Sprint(first, " + ", i)
+		g.assign(g.element())
+	}
+	g.Rand, g.fixed = random, ""
 }
 
 // assign writes an assignment. A compound one on an integer is done in an unsigned type, so it cannot overflow.

@@ -1,7 +1,7 @@
 // Vectors that are wider than the target's registers become several that fit.
 //
 // The walk is that of wide.go. An operation whose lanes keep their width is
-// done part by part; any other is done lane by lane.
+// done part by part. regroup.go does shuffles and conversions.
 
 package legal
 
@@ -98,17 +98,18 @@ func (l *Legalizer) splitOperands(v ir.Value) {
 	case ir.Bitcast:
 		f.Replace(v, l.Load(f.Type(v), l.spill(f.Arg(v, 0)), ir.Access{}))
 	default:
-		f.Replace(v, l.Emit(ir.Vector, f.Type(v), 0, l.lanesOf(v)...))
+		if parts := l.regroup(v); parts != nil {
+			f.Replace(v, parts[0])
+		} else {
+			f.Replace(v, l.Emit(ir.Vector, f.Type(v), 0, l.lanesOf(v)...))
+		}
 	}
 }
 
 // spill stores a value in a new slot.
 func (l *Legalizer) spill(v ir.Value) ir.Value {
 	f := l.Func
-	slot, parts := f.NewSlot(ir.Slot{Size: f.Type(v).Size(), Align: widestChunk}), l.splitParts(v)
-	if parts == nil {
-		parts = []ir.Value{v}
-	}
+	slot, parts := f.NewSlot(ir.Slot{Size: f.Type(v).Size(), Align: widestChunk}), l.partsOf(v)
 	for i, part := range parts {
 		l.Store(slot, part, partAccess(ir.Access{}, f.Type(part), i))
 	}
@@ -117,6 +118,9 @@ func (l *Legalizer) spill(v ir.Value) ir.Value {
 
 // oversizedResult computes the parts of v.
 func (l *Legalizer) oversizedResult(v ir.Value) []ir.Value {
+	if parts := l.regroup(v); parts != nil {
+		return parts
+	}
 	f := l.Func
 	op, args := f.Op(v), slices.Clone(f.Args(v))
 	part, count := l.partType(f.Type(v))

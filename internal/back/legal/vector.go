@@ -84,7 +84,10 @@ func (l *Legalizer) simplerVector(v ir.Value) ir.Value {
 	f := l.Func
 	op, t, x := f.Op(v), f.Type(v), f.Arg(v, 0)
 	from := f.Type(x)
-	if t.Lanes() == 2 && op.Arity() == 2 || t.Bits() > 64 || from.Elem() == ir.Ptr {
+	if op == ir.Shuffle {
+		return l.shuffleByHalves(v)
+	}
+	if t.Bits() > 64 || from.Elem() == ir.Ptr || from.Elem() == ir.I64 && op.Arity() == 2 && t.Lanes() == 2 {
 		return 0
 	}
 	switch op {
@@ -113,6 +116,9 @@ func (l *Legalizer) simplerVector(v ir.Value) ir.Value {
 	case ir.Trunc:
 		if from.Bits() > 2*t.Bits() {
 			return l.Convert(op, t, l.Convert(op, from-1, x))
+		}
+		if from.Size() > widestChunk {
+			return l.pick(l.inHalfLanes([]ir.Value{x}), laneRun(0, 2, t.Lanes()))
 		}
 	case ir.ZExt, ir.SExt:
 		if t.Bits() > 2*from.Bits() {

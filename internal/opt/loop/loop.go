@@ -13,6 +13,7 @@ import (
 	"lucc/internal/dense"
 	"lucc/internal/opt"
 	"lucc/internal/opt/duplicate"
+	"lucc/internal/opt/vector"
 	"lucc/ir"
 )
 
@@ -34,13 +35,14 @@ type Scratch struct {
 	effects     effects
 	aliases     *analysis.Aliases
 
-	hoister   hoister
-	promoter  promoter
-	addresser addresser
-	edges     []ir.Edge
-	values    []ir.Value
-	uses      []int32 // by value
-	marked    dense.Set[ir.Value]
+	vectorizer vector.Vectorizer
+	hoister    hoister
+	promoter   promoter
+	addresser  addresser
+	edges      []ir.Edge
+	values     []ir.Value
+	uses       []int32 // by value
+	marked     dense.Set[ir.Value]
 }
 
 // find computes the loops of f, gives each reducible one a preheader, and reports whether there are any.

@@ -8,7 +8,6 @@ import (
 
 	"lucc/internal/back"
 	"lucc/internal/back/mir"
-	"lucc/internal/machine"
 	"lucc/internal/target/amd64/abi"
 	"lucc/internal/target/amd64/isa"
 	"lucc/ir"
@@ -141,7 +140,10 @@ type shuffleKind uint8
 const (
 	noShuffle shuffleKind = iota
 	byHalves              // takes whole runs of sixteen bytes
+	byNothing             // takes the first bytes of the first operand
 	byDoublewords
+	byPermuting // takes doublewords of 32-byte vectors
+	byPacking   // takes every other byte, or every other word
 	byInterleaving
 	byShifting // takes consecutive bytes, from one operand into the other
 	byTable
@@ -150,7 +152,6 @@ const (
 // A shufflePlan says how to do a Shuffle.
 type shufflePlan struct {
 	kind shuffleKind
-	op   isa.Op
 	// bytes has the source of each byte of the result. The second operand's start at ymmSize.
 	bytes []byte
 }
@@ -174,25 +175,38 @@ func planShuffle(f *ir.Func, v ir.Value) shufflePlan {
 			bytes = append(bytes, byte(int(lane)/from.Lanes()%2*ymmSize+int(lane)%from.Lanes()*size+i))
 		}
 	}
-	sameOperand := func(i, j int) bool { return j >= len(bytes) || bytes[i]/ymmSize == bytes[j]/ymmSize }
+	plan := shufflePlan{bytes: bytes}
+	isWide := max(len(bytes), int(from.Size())) > xmmSize
+	hasWide := f.Features&abi.AVX2 != 0 && from.Size() == ymmSize
 	switch {
+	case bytes[0] == 0 && runs(bytes, len(bytes)):
+		plan.kind = byNothing
 	case runs(bytes, xmmSize):
-		return shufflePlan{kind: byHalves, bytes: bytes}
-	case len(bytes) > xmmSize || from.Size() > xmmSize:
-		return shufflePlan{}
-	case runs(bytes, 4) && sameOperand(0, 4) && sameOperand(8, 12):
-		return shufflePlan{kind: byDoublewords, bytes: bytes}
+		plan.kind = byHalves
+	case size <= 2 && len(bytes) == int(from.Size()) && (len(bytes) == xmmSize || hasWide) && takesEveryOther(f.Lanes(v)):
+		plan.kind = byPacking
+	case isWide && hasWide && runs(bytes, 4):
+		plan.kind = byPermuting
+	case isWide:
+	case runs(bytes, 4) && (len(bytes) < xmmSize || interleavingOf(bytes) == 0):
+		plan.kind = byDoublewords
+	case interleavingOf(bytes) != 0:
+		plan.kind = byInterleaving
+	case isShifted(bytes):
+		plan.kind = byShifting
+	case f.Features&abi.SSSE3 != 0:
+		plan.kind = byTable
 	}
-	if op := interleavingOf(bytes); op != 0 {
-		return shufflePlan{kind: byInterleaving, op: op, bytes: bytes}
+	return plan
+}
+
+func takesEveryOther(lanes []uint8) bool {
+	for i, lane := range lanes {
+		if int(lane) != int(lanes[0]%2)+2*i {
+			return false
+		}
 	}
-	if isShifted(bytes) {
-		return shufflePlan{kind: byShifting, bytes: bytes}
-	}
-	if machine.Features(f.Features)&abi.SSSE3 != 0 {
-		return shufflePlan{kind: byTable, bytes: bytes}
-	}
-	return shufflePlan{}
+	return true
 }
 
 // interleavingOf returns the instruction that takes those bytes from two operands in order, or zero.
@@ -233,19 +247,22 @@ func (m *generator) shuffle(v, x, y ir.Value) {
 		if low = source(0); len(bytes) > xmmSize {
 			high = source(xmmSize)
 		}
+	case byNothing:
+		m.copyTo(m.Reg(v), m.Reg(x))
+		return
+	case byPermuting:
+		m.copyTo(m.Reg(v), m.permuteWide(x, y, bytes))
+		return
+	case byPacking:
+		low = m.pack(m.f.Type(v).Elem(), x, y, bytes[0] != 0)
+		if len(bytes) == ymmSize { // each half was packed by itself
+			m.plain(isa.VPERMQ, ymmSize).result(v).use(low).imm(0b11_01_10_00).emit()
+			return
+		}
 	case byDoublewords:
-		var order int64
-		for i := 0; i < len(bytes); i += 4 {
-			order |= int64(bytes[i]%xmmSize/4) << (i / 2)
-		}
-		if first, second := source(0), source(xmmSize/2); first == second {
-			low = m.permuted(isa.PSHUFD, first, order)
-		} else {
-			low = m.newVector()
-			m.plain(isa.SHUFPS, xmmSize).onto(low, first).use(second).imm(order).emit()
-		}
+		low = m.shuffleDoublewords(bytes, source)
 	case byInterleaving:
-		low = m.combine(plan.op, m.Reg(x), m.Reg(y))
+		low = m.combine(interleavingOf(bytes), m.Reg(x), m.Reg(y))
 	case byShifting:
 		count := int64(bytes[0])
 		if low = m.shiftedBy(isa.PSRLDQ, m.Reg(x), count); slices.Max(bytes) >= ymmSize {
@@ -257,6 +274,49 @@ func (m *generator) shuffle(v, x, y ir.Value) {
 		}
 	}
 	m.join(v, low, high)
+}
+
+// shuffleDoublewords uses SHUFPS, which takes two lanes of one register and two of another.
+func (m *generator) shuffleDoublewords(bytes []byte, source func(offset int) mir.Reg) mir.Reg {
+	var from [4]mir.Reg
+	var lanes [4]int64
+	for i := range from {
+		from[i], lanes[i] = source(4*i), int64(bytes[min(4*i, len(bytes)-1)]%xmmSize/4)
+	}
+	shuffle := func(x, y mir.Reg, lanes [4]int64) mir.Reg {
+		order := lanes[0] | lanes[1]<<2 | lanes[2]<<4 | lanes[3]<<6
+		if x == y {
+			return m.permuted(isa.PSHUFD, x, order)
+		}
+		result := m.newVector()
+		m.plain(isa.SHUFPS, xmmSize).onto(result, x).use(y).imm(order).emit()
+		return result
+	}
+	for i := 0; i < len(from); i += 2 {
+		if from[i] != from[i+1] {
+			from[i] = shuffle(from[i], from[i+1], [4]int64{lanes[i], 0, lanes[i+1], 0})
+			lanes[i], lanes[i+1] = 0, 2
+		}
+	}
+	return shuffle(from[0], from[2], lanes)
+}
+
+// permuteWide puts the doublewords of each operand in place, and blends the two.
+func (m *generator) permuteWide(x, y ir.Value, bytes []byte) mir.Reg {
+	var indexes [4]uint64
+	var fromSecond int64
+	for i := range len(bytes) / 4 {
+		indexes[i/2] |= uint64(bytes[4*i]%ymmSize/4) << (i % 2 * 32)
+		fromSecond |= int64(bytes[4*i]/ymmSize) << i
+	}
+	order := m.vectorConstant(ymmSize, indexes[:]...)
+	result := m.combineLike(isa.VPERMD, x, order, m.Reg(x))
+	if fromSecond == 0 {
+		return result
+	}
+	second, blended := m.combineLike(isa.VPERMD, x, order, m.Reg(y)), m.NewReg(m.f.Type(x))
+	m.plain(isa.VPBLENDD, ymmSize).onto(blended, result).use(second).imm(fromSecond).emit()
+	return blended
 }
 
 // lookUp takes the bytes that come from one operand, and leaves zeros for the others.

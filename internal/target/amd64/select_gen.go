@@ -1315,15 +1315,20 @@ func (m *generator) ruleTestOverflow(v, x, y ir.Value, in *inst) bool {
 
 func (m *generator) selectVector(v ir.Value) bool {
 	switch f := m.f; f.Op(v) {
-	case ir.Add, ir.Sub, ir.SMulHi, ir.UMulHi, ir.Or, ir.Xor, ir.SMin, ir.SMax, ir.UMin, ir.UMax, ir.Eq, ir.SGt, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv:
+	case ir.Add, ir.Sub, ir.Xor:
 		arg0 := f.Arg(v, 0)
 		arg1 := f.Arg(v, 1)
-		return m.ruleVectorBinary(v, arg0, arg1)
+		return m.ruleVectorIdiom(v, arg0, arg1) ||
+			m.ruleVectorBinary(v, arg0, arg1)
 	case ir.Mul:
 		arg0 := f.Arg(v, 0)
 		arg1 := f.Arg(v, 1)
 		return m.ruleMultiplyDoublewords(v, arg0, arg1) ||
 			m.ruleVectorBinary(v, arg0, arg1)
+	case ir.SMulHi, ir.UMulHi, ir.Or, ir.Eq, ir.SGt, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv:
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return m.ruleVectorBinary(v, arg0, arg1)
 	case ir.And:
 		arg0 := f.Arg(v, 0)
 		op0 := f.Op(arg0)
@@ -1332,10 +1337,20 @@ func (m *generator) selectVector(v ir.Value) bool {
 		return op1 == ir.Xor && m.ruleVectorAndNot(v, arg0, arg1) ||
 			op0 == ir.Xor && m.ruleVectorAndNot(v, arg1, arg0) ||
 			m.ruleVectorBinary(v, arg0, arg1)
-	case ir.Shl, ir.LShr, ir.AShr:
+	case ir.Shl, ir.AShr:
 		arg0 := f.Arg(v, 0)
 		arg1 := f.Arg(v, 1)
 		return m.ruleVectorShift(v, arg0, arg1)
+	case ir.LShr:
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return m.ruleHalveBytes(v, arg0, arg1) ||
+			m.ruleVectorShift(v, arg0, arg1)
+	case ir.SMin, ir.SMax, ir.UMin, ir.UMax:
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return m.ruleVectorExtreme(v, arg0, arg1) ||
+			m.ruleVectorBinary(v, arg0, arg1)
 	case ir.Abs, ir.FSqrt:
 		arg0 := f.Arg(v, 0)
 		return m.ruleVectorUnary(v, arg0)
@@ -1437,6 +1452,35 @@ func (m *generator) ruleInsert(v, x, y ir.Value) bool {
 func (m *generator) ruleShuffle(v, x, y ir.Value) bool {
 	m.shuffle(v, x, y)
 	return true
+}
+
+func (m *generator) ruleVectorIdiom(v, v1, v2 ir.Value) bool {
+	if found, ok := m.findIdiom(v); ok {
+		m.packed(v, found.op, found.x, found.y).emit()
+		return true
+	}
+	return false
+}
+
+func (m *generator) ruleVectorExtreme(v, x, y ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	op := f.Op(v)
+	if emulatesExtreme(op, t) && !m.has(abi.SSE41) {
+		m.extremeLanes(v, x, y)
+		return true
+	}
+	return false
+}
+
+func (m *generator) ruleHalveBytes(v, x, v1 ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	if t.Elem() == ir.I8 {
+		m.halveBytes(v, x)
+		return true
+	}
+	return false
 }
 
 func (m *generator) ruleVectorAndNot(v, x, v1 ir.Value) bool {

@@ -7,8 +7,6 @@
 package amd64
 
 import (
-	"math"
-
 	"lucc/internal/back/legal"
 	"lucc/internal/back/mir"
 	"lucc/internal/machine"
@@ -120,8 +118,16 @@ func selectsVector(f *ir.Func, v ir.Value) bool {
 	case ir.Shuffle:
 		return planShuffle(f, v).kind != noShuffle
 	case ir.Shl, ir.LShr, ir.AShr:
-		if _, _, uniform := legal.Uniform(f, f.Arg(v, 1)); !uniform {
+		scalar, count, uniform := legal.Uniform(f, f.Arg(v, 1))
+		if !uniform {
 			return features&abi.AVX2 != 0 && variableShift(op, t) != 0
+		}
+		if op == ir.LShr && t.Elem() == ir.I8 && scalar == 0 && count == 1 {
+			return fits
+		}
+	case ir.SMin, ir.SMax, ir.UMin, ir.UMax:
+		if emulatesExtreme(op, t) {
+			return true
 		}
 	}
 	form := packedOperation(op, t)
@@ -172,8 +178,8 @@ func (in *inst) commutesIf(commutes bool) *inst {
 }
 
 func (m *generator) isAllOnes(v ir.Value) bool {
-	scalar, c, ok := legal.Uniform(m.f, v)
-	return ok && scalar == 0 && c == -1 && (m.f.Type(v).Size() <= xmmSize || m.has(abi.AVX2))
+	c, ok := m.uniform(v)
+	return ok && c == -1 && (m.f.Type(v).Size() <= xmmSize || m.has(abi.AVX2))
 }
 
 func (m *generator) newVector() mir.Reg { return m.Machine.NewVirtual(mir.Vector, xmmSize) }
@@ -181,7 +187,7 @@ func (m *generator) newVector() mir.Reg { return m.Machine.NewVirtual(mir.Vector
 // combine adds an operation on two 16-byte registers, and returns its result.
 func (m *generator) combine(op isa.Op, x, y mir.Reg) mir.Reg {
 	result := m.newVector()
-	m.plain(op, xmmSize).onto(result, x).use(y).emit()
+	m.plain(op, xmmSize).onto(result, x).use(y).commutesIf(op == isa.PAND || op == isa.PXOR || op == isa.POR).emit()
 	return result
 }
 
@@ -222,36 +228,29 @@ func (m *generator) multiplyDoublewords(v, x, y ir.Value) {
 	m.copyTo(m.Reg(v), m.combine(isa.PUNPCKLDQ, m.permuted(isa.PSHUFD, even, evenLanes), m.permuted(isa.PSHUFD, odd, evenLanes)))
 }
 
-func (m *generator) extendLanes(v, x ir.Value) {
-	signed, from, t := m.f.Op(v) == ir.SExt, m.f.Type(x), m.f.Type(v)
-	if m.has(abi.SSE41) {
-		forms := [3][3]isa.Op{{isa.PMOVZXBW, isa.PMOVZXBD, isa.PMOVZXBQ}, {1: isa.PMOVZXWD, 2: isa.PMOVZXWQ}, {2: isa.PMOVZXDQ}}
-		if signed {
-			forms = [3][3]isa.Op{{isa.PMOVSXBW, isa.PMOVSXBD, isa.PMOVSXBQ}, {1: isa.PMOVSXWD, 2: isa.PMOVSXWQ}, {2: isa.PMOVSXDQ}}
-		}
-		m.plain(forms[laneIndex(from)][laneIndex(t)-1], width(t)).result(v).value(x).emit()
-		return
-	}
-	above := m.NewConstant(ir.F128, m.special(opZero).Inst)
-	if signed {
-		above = m.combine(packedOperation(ir.SGt, from).op, above, m.Reg(x))
-	}
-	m.copyTo(m.Reg(v), m.combine(interleaving(laneIndex(from), false), m.Reg(x), above))
+// emulatesExtreme reports whether extremeLanes does a minimum or maximum that SSE2 lacks.
+func emulatesExtreme(op ir.Op, t ir.Type) bool {
+	return t.Size() <= xmmSize && (t.Elem() == ir.I16 && op >= ir.UMin || t.Elem() == ir.I32 && op <= ir.SMax)
 }
 
-// truncateLanes halves each lane. The packing instructions saturate, so the lanes are put in range first.
-func (m *generator) truncateLanes(v, x ir.Value) {
-	source := m.Reg(x)
-	switch m.f.Type(v).Elem() {
-	case ir.I32:
-		source = m.permuted(isa.PSHUFD, source, 0b10_00)
-	case ir.I16:
-		source = m.shiftedBy(isa.PSRAD, m.shiftedBy(isa.PSLLD, source, 16), 16)
-		source = m.combine(isa.PACKSSDW, source, source)
+func (m *generator) extremeLanes(v, x, y ir.Value) {
+	a, b := m.Reg(x), m.Reg(y)
+	var result mir.Reg
+	switch op := m.f.Op(v); op {
+	case ir.UMin:
+		result = m.combine(isa.PSUBW, a, m.combine(isa.PSUBUSW, a, b))
+	case ir.UMax:
+		result = m.combine(isa.PADDW, m.combine(isa.PSUBUSW, a, b), b)
 	default:
-		const lowBytes = math.MaxUint64 / math.MaxUint16 * math.MaxUint8
-		source = m.combine(isa.PAND, source, m.vectorConstant(xmmSize, lowBytes, lowBytes))
-		source = m.combine(isa.PACKUSWB, source, source)
+		differing := m.combine(isa.PAND, m.combine(isa.PXOR, a, b), m.combine(isa.PCMPGTD, a, b))
+		result = m.combine(isa.PXOR, differing, [...]mir.Reg{a, b}[op-ir.SMin])
 	}
-	m.copyTo(m.Reg(v), source)
+	m.copyTo(m.Reg(v), result)
+}
+
+// halveBytes shifts bytes right by one. Legalization leaves this one to be part of an average.
+func (m *generator) halveBytes(v, x ir.Value) {
+	shifted := m.NewReg(m.wholeRegister(v))
+	m.plain(isa.PSRLW, width(m.f.Type(v))).onto(shifted, m.Reg(x)).imm(1).emit()
+	m.copyTo(m.Reg(v), m.combineLike(isa.PAND, v, shifted, m.repeatedBytes(v, 0x7f7f_7f7f_7f7f_7f7f)))
 }
