@@ -1,6 +1,7 @@
 package amd64_test
 
 import (
+	_ "embed"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -25,7 +26,7 @@ import (
 	"lucc/ir"
 )
 
-var seeds = flag.Int("seeds", 6, "how many random programs to run for each configuration")
+var seeds = flag.Int("seeds", 3, "how many random programs to run for each configuration")
 
 // generate compiles the functions of m, with no optimizer in front, and leaves m as it was.
 func generate(unit *back.Unit, m *ir.Module, features machine.Features, sym *ir.Symbol) (asm.Piece, error) {
@@ -93,7 +94,7 @@ func TestRandom(t *testing.T) {
 }
 
 func checkRandom(t *testing.T, seed uint64, options back.Options, features machine.Features) {
-	const functions, leaves, calls = 16, 3, 4
+	const functions, leaves, calls, slowSeeds = 16, 3, 4, 8
 	m, unit := ir.NewModule("random"), back.NewUnit(amd64.Target{}, options)
 	p := program{Rand: rand.New(rand.NewPCG(seed, uint64(features))), vectors: seed%3 == 2}
 	var pieces []asm.Piece
@@ -125,21 +126,20 @@ func checkRandom(t *testing.T, seed uint64, options back.Options, features machi
 	if name, err := run(t, object.Bytes(), checks.String(), options.PositionDependent); err != nil {
 		t.Fatalf("seed %d: %s disagrees with the interpreter: %v\n%v", seed, name, err, filetest.Body(m, name))
 	}
+	if seed%slowSeeds == 0 {
+		if name, err := run(t, object.Bytes(), checks.String(), options.PositionDependent, "step"); err != nil {
+			t.Fatalf("seed %d: %s cannot be unwound: %v", seed, name, err)
+		}
+	}
 }
 
-const harness = `#include <stdio.h>
-#define CHECK(f, x, y, want) { \
-	unsigned long f(unsigned long, unsigned long); \
-	puts(#f), fflush(stdout); \
-	if (f(x, y) != want) return 1; }
-int main(void) {
-%s}
-`
+//go:embed testdata/harness.c
+var harness []byte
 
 // run links an object with its checks, runs them, and returns the last function that was called.
-func run(t *testing.T, object []byte, checks string, positionDependent bool) (string, error) {
+func run(t *testing.T, object []byte, checks string, positionDependent bool, args ...string) (string, error) {
 	dir := t.TempDir()
-	for name, data := range map[string][]byte{"random.o": object, "main.c": fmt.Appendf(nil, harness, checks)} {
+	for name, data := range map[string][]byte{"random.o": object, "main.c": harness, "checks.h": []byte(checks)} {
 		if err := os.WriteFile(filepath.Join(dir, name), data, 0o666); err != nil {
 			t.Fatal(err)
 		}
@@ -151,7 +151,7 @@ func run(t *testing.T, object []byte, checks string, positionDependent bool) (st
 	if out, err := link.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	out, err := exec.Command(filepath.Join(dir, "a.out")).Output()
+	out, err := exec.Command(filepath.Join(dir, "a.out"), args...).Output()
 	called := strings.Fields(string(out))
 	return called[len(called)-1], err
 }

@@ -93,7 +93,8 @@ func (m *generator) putBranch(cond isa.Cond) {
 // putSet clears the result ahead of the test if it can, which is faster than extending it afterwards.
 func (m *generator) putSet(in *mir.Inst, result mir.Reg, tested []mir.Operand) {
 	cond, flag := isa.Cond(in.Cond), register(result)
-	early := operation(in) != 0 && !mentions(tested, result)
+	isWide := in.Mode&wideResult != 0
+	early := isWide && operation(in) != 0 && !mentions(tested, result)
 	if early {
 		m.zero(result)
 	}
@@ -107,7 +108,7 @@ func (m *generator) putSet(in *mir.Inst, result mir.Reg, tested []mir.Operand) {
 		m.put(isa.MOV, 4, flag, isa.Imm(int64(unequal)))
 		m.Out.Define(ordered)
 	}
-	if !early {
+	if isWide && !early {
 		m.put(isa.MOVZXB, 4, flag, flag)
 	}
 }

@@ -127,6 +127,14 @@ func (in *inst) testCommon(op ir.Op, x, y ir.Value) {
 	in.does(isa.TEST, exactSize(in.m.f.Type(x))).value(x).from(y).when(condition(op))
 }
 
+// lowByteOnly, as the note of a comparison, says that its user reads no more than that.
+const lowByteOnly = 1
+
+func (in *inst) testBoth(x, y ir.Value) {
+	*in.m.Note(x), *in.m.Note(y) = lowByteOnly, lowByteOnly
+	in.does(isa.TEST, 1).value(x).value(y).when(isa.CondNE)
+}
+
 func (in *inst) testBit(op ir.Op, x, n ir.Value) {
 	in.does(isa.BT, exactSize(in.m.f.Type(x))).value(x).value(in.m.unmasked(n)).when(isa.CondB).negateIf(op == ir.Eq)
 }
@@ -170,7 +178,13 @@ func (in *inst) compareFloats(v, x, y ir.Value) {
 
 func (m *generator) branch(cond ir.Value) { m.special(opBranch).test(cond).emit() }
 
-func (m *generator) set(v ir.Value) { m.special(opSet).result(v).test(v).emit() }
+func (m *generator) set(v ir.Value) {
+	in := m.special(opSet).result(v).test(v)
+	if *m.Note(v) != lowByteOnly {
+		in.mode(wideResult)
+	}
+	in.emit()
+}
 
 // user marks an instruction that uses the flags as working on type t.
 func (in *inst) user(t ir.Type) *inst {

@@ -106,72 +106,81 @@ func (m *generator) move(to, from mir.Reg, size uint8) {
 	case size != xmmSize && (to.IsSlot() || from.IsSlot()):
 		op = vectorMove(int64(size))
 	}
-	m.put(op, size, m.argument(to), m.argument(from))
+	out := isa.Inst{Op: op, Size: size}
+	m.decodePlace(&out.Args[0], to)
+	m.decodePlace(&out.Args[1], from)
+	m.encode(&out)
 }
 
 // memoryArgument returns an instruction's memory argument. Its registers are the last of operands.
-func (m *generator) memoryArgument(in *mir.Inst, operands []mir.Operand) isa.Operand {
-	offset, symbol := int64(in.Disp), asm.Symbol(in.Ref)
-	memory := isa.Mem(isa.NoReg, offset)
-	switch in.Mode & placeMask {
-	case atRegister:
-		memory.Reg = encoded(operands[len(operands)-addressOperands(in)].Reg)
-	case atBased:
-		memory.Reg, memory.Symbol = encoded(operands[len(operands)-addressOperands(in)].Reg), symbol
-	case atSlot:
-		memory = m.local(m.Frame.Offset(int(in.Ref)) + offset)
-	case atIncoming:
-		memory = m.fromCFA(offset)
-	case atOutgoing:
-		memory.Reg = isa.RSP
-	case atSymbol:
-		if memory.Symbol = symbol; in.Scale == 0 {
-			memory.Reg = isa.RIP
-		}
-	case atGOT:
-		memory = isa.Global(symbol, isa.GOTPCREL, 0)
-	case atThread:
-		if memory.Segment = isa.FS; symbol != 0 {
-			memory.Symbol, memory.Modifier = symbol, isa.TPOFF
-		}
-	case atCallee:
-		if memory = isa.To(symbol, 0); in.Mode&prefixed != 0 {
-			memory.Modifier = isa.PLT
-		}
-	}
-	if in.Scale != 0 {
-		memory.Index, memory.Scale = encoded(operands[len(operands)-1].Reg), in.Scale
-	}
+func (m *generator) memoryArgument(in *mir.Inst, operands []mir.Operand) (memory isa.Operand) {
+	m.decodeMemory(&memory, in, operands)
 	return memory
 }
 
-// decode fills in the plain instruction that has those operands.
-func (m *generator) decode(out *isa.Inst, in *mir.Inst, operands []mir.Operand) {
-	out.Op, out.Size = operation(in), in.Size
-	n, named := 0, operands
-	var memory *isa.Operand
-	if in.Mode&placeMask != noMemory {
-		named = operands[:len(operands)-addressOperands(in)]
-		if in.Mode&memoryFirst != 0 {
-			memory, n = &out.Args[0], 1
+// decodeMemory fills in a zero operand. Like decode it sets single fields,
+// since copying a struct that was just written by bytes stalls the processor.
+func (m *generator) decodeMemory(out *isa.Operand, in *mir.Inst, operands []mir.Operand) {
+	out.Kind, out.Value = isa.Memory, int64(in.Disp)
+	switch symbol := asm.Symbol(in.Ref); in.Mode & placeMask {
+	case atRegister, atBased:
+		out.Reg, out.Symbol = encoded(operands[len(operands)-addressOperands(in)].Reg), symbol
+	case atSlot:
+		out.Reg, out.Value = m.fromCFA(m.Frame.Offset(int(in.Ref)) + out.Value - m.frame.locals)
+	case atIncoming:
+		out.Reg, out.Value = m.fromCFA(out.Value)
+	case atOutgoing:
+		out.Reg = isa.RSP
+	case atSymbol:
+		if out.Symbol = symbol; in.Scale == 0 {
+			out.Reg = isa.RIP
+		}
+	case atGOT:
+		out.Reg, out.Symbol, out.Modifier = isa.RIP, symbol, isa.GOTPCREL
+	case atThread:
+		if out.Segment = isa.FS; symbol != 0 {
+			out.Symbol, out.Modifier = symbol, isa.TPOFF
+		}
+	case atCallee:
+		if out.Kind, out.Symbol = isa.Direct, symbol; in.Mode&prefixed != 0 {
+			out.Modifier = isa.PLT
 		}
 	}
-	for i := 0; i < len(named); i++ {
-		out.Args[n] = m.argument(named[i].Reg)
+	if in.Scale != 0 {
+		out.Index, out.Scale = encoded(operands[len(operands)-1].Reg), in.Scale
+	}
+}
+
+// decodePlace makes a zero operand a register or a spill slot.
+func (m *generator) decodePlace(out *isa.Operand, r mir.Reg) {
+	if r.IsSlot() {
+		*out = m.argument(r)
+	} else {
+		out.Kind, out.Reg = isa.Register, encoded(r)
+	}
+}
+
+// decode makes a zero instruction the plain one that has those operands.
+func (m *generator) decode(out *isa.Inst, in *mir.Inst, operands []mir.Operand) {
+	out.Op, out.Size = operation(in), in.Size
+	n := 0
+	if in.Mode&memoryFirst != 0 {
+		m.decodeMemory(&out.Args[0], in, operands)
 		n++
-		if named[i].Role&mir.Tied != 0 {
+	}
+	for i, named := 0, len(operands)-addressOperands(in); i < named; i++ {
+		m.decodePlace(&out.Args[n], operands[i].Reg)
+		n++
+		if operands[i].Role&mir.Tied != 0 {
 			i++
 		}
 	}
-	if in.Mode&placeMask != noMemory {
-		if memory == nil {
-			memory = &out.Args[n]
-			n++
-		}
-		*memory = m.memoryArgument(in, operands)
+	if in.Mode&placeMask != noMemory && in.Mode&memoryFirst == 0 {
+		m.decodeMemory(&out.Args[n], in, operands)
+		n++
 	}
 	if in.Mode&hasImmediate != 0 {
-		out.Args[n] = isa.Imm(in.Imm)
+		out.Args[n].Kind, out.Args[n].Value = isa.Immediate, in.Imm
 	}
 }
 

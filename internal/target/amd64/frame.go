@@ -133,20 +133,22 @@ func usesStack(s asmStatement) bool {
 	return strings.Contains(s.Text, "push") || strings.Contains(s.Text, "call") || strings.Contains(s.Text, "rsp")
 }
 
-// fromCFA returns the memory at a distance above the canonical frame address.
-func (m *generator) fromCFA(offset int64) isa.Operand {
+// fromCFA returns the base and offset of the memory at a distance above the canonical frame address.
+func (m *generator) fromCFA(distance int64) (isa.Reg, int64) {
 	switch fr := &m.frame; {
 	case !m.emitter.framed:
-		return isa.Mem(isa.RSP, offset+wordSize)
+		return isa.RSP, distance + wordSize
 	case fr.hasPointer:
-		return isa.Mem(isa.RBP, offset+2*wordSize)
+		return isa.RBP, distance + 2*wordSize
 	default:
-		return isa.Mem(isa.RSP, offset+fr.pushed+fr.reserved)
+		return isa.RSP, distance + fr.pushed + fr.reserved
 	}
 }
 
 // local returns the memory at an offset in the back.Frame.
-func (m *generator) local(offset int64) isa.Operand { return m.fromCFA(offset - m.frame.locals) }
+func (m *generator) local(offset int64) isa.Operand {
+	return isa.Mem(m.fromCFA(offset - m.frame.locals))
+}
 
 func (m *generator) unwind(op dwarf.FrameOp, reg mir.Reg, operand int64) {
 	if !m.NoUnwindTables {
@@ -284,7 +286,7 @@ func (m *generator) epilogue() {
 	switch {
 	case fr.hasPointer && len(fr.saved) == 0:
 	case fr.dynamic:
-		m.put(isa.LEA, 8, register(rsp), m.fromCFA(-fr.pushed))
+		m.put(isa.LEA, 8, register(rsp), isa.Mem(m.fromCFA(-fr.pushed)))
 		moved = false
 	case moved:
 		m.put(isa.ADD, 8, register(rsp), isa.Imm(fr.reserved))

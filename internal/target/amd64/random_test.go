@@ -32,11 +32,14 @@ func (p *program) function(sym *ir.Symbol) {
 	word := ir.Parameter{Type: ir.I64}
 	f := ir.NewFunc(sym, &ir.Signature{Params: []ir.Parameter{word, word}, Results: []ir.Type{ir.I64}})
 	sym.Body, p.Builder, p.values = f, f.AtEnd(ir.Entry), []ir.Value{f.Param(0), f.Param(1)}
-	p.buffer = f.NewSlot(ir.Slot{Size: bufferSize, Align: pick[int64](p, 16, 16, 64)})
+	p.buffer = f.NewSlot(ir.Slot{Size: pick[int64](p, bufferSize, bufferSize, 30000), Align: pick[int64](p, 16, 16, 64)})
 	if p.IntN(2) == 0 {
 		p.earlyExits()
 	}
 	p.Emit(ir.Fill, ir.Void, 0, p.buffer, p.Convert(ir.Trunc, ir.I8, f.Param(1)), f.Int(ir.I64, bufferSize))
+	if p.IntN(8) == 0 {
+		p.Store(p.EmitAux(ir.Alloca, ir.Ptr, 0, 32, p.with(ir.Add, p.with(ir.And, f.Param(0), 0x3fff), 8)), f.Param(1), ir.Access{})
+	}
 	p.statements(3)
 	hash := f.Param(0)
 	for offset := int32(0); offset < bufferSize; offset += 8 {

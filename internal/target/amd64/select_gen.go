@@ -1126,6 +1126,12 @@ func (m *generator) ruleProject(v, tuple ir.Value) bool {
 
 func (m *generator) matchTest(v ir.Value, in *inst) bool {
 	switch f := m.f; f.Op(v) {
+	case ir.And:
+		t := f.Type(v)
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return t == ir.Bool && m.ruleTestBoth(v, arg0, arg1, in) ||
+			t == ir.Bool && m.ruleTestBoth(v, arg1, arg0, in)
 	case ir.Eq, ir.Ne:
 		arg0 := f.Arg(v, 0)
 		op0 := f.Op(arg0)
@@ -1244,6 +1250,14 @@ func (m *generator) ruleTestMask(v, a, v1 ir.Value, in *inst) bool {
 			}
 		}
 		x, v2 = v2, x
+	}
+	return false
+}
+
+func (m *generator) ruleTestBoth(v, x, y ir.Value, in *inst) bool {
+	if m.isTest(x) && m.isTest(y) && m.Covers(v) {
+		in.testBoth(x, y)
+		return true
 	}
 	return false
 }
