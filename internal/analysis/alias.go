@@ -189,9 +189,11 @@ func (a *Aliases) kind(object ir.Value) objectKind {
 // IsPrivate reports whether an object is reached only through pointers whose Object it is.
 func (a *Aliases) IsPrivate(object ir.Value) bool {
 	// Where setjmp returns again, it seems to have written what the function wrote since.
-	if a.kind(object) != ownObject || a.f.Has(ir.CallsSetjmp) {
-		return false
-	}
+	return a.kind(object) == ownObject && !a.f.Has(ir.CallsSetjmp) && a.staysHere(object)
+}
+
+// staysHere reports whether this function lets no pointer to an object escape.
+func (a *Aliases) staysHere(object ir.Value) bool {
 	if !a.haveEscapes {
 		a.findEscapes()
 	}
@@ -251,6 +253,8 @@ func (a *Aliases) MayShare(x, y ir.Value) bool {
 		return true
 	case xKind == ownObject:
 		return yKind == anyObject && (!a.IsPrivate(x) || a.mayHide(y))
+	case xKind == globalObject && a.f.Symbol(x).Has(ir.Unexposed):
+		return yKind == anyObject && (!a.staysHere(x) || a.mayHide(y))
 	}
 	return yKind != globalObject
 }

@@ -73,6 +73,9 @@ func (w *walk) visitLoad(v ir.Value) ir.Value {
 			return w.replace(v, value)
 		}
 	}
+	if w.state(loc.Object).copy != 0 && w.readOriginal(v, loc) {
+		return w.Visit(v)
+	}
 	earlier, head := w.earlierAccess(v)
 	if earlier != 0 && canForward(f, accessed(f, earlier), 0, t) &&
 		(readOnly || w.memory.Unchanged(loc, w.memory.After(earlier), w.memory.Before(v))) &&
@@ -133,6 +136,20 @@ func (w *walk) loadFromCopy(v ir.Value, loc analysis.Location, copied ir.Value) 
 	return w.Visit(load)
 }
 
+// readOriginal makes a load from a local table, at any index, read the constant that the table was copied from.
+func (w *walk) readOriginal(v ir.Value, loc analysis.Location) bool {
+	f, copied := w.f, w.values[loc.Object].copy
+	addr := f.Arg(v, 0)
+	if f.Op(addr) != ir.PtrAdd || f.Arg(addr, 0) != loc.Object || !w.blocks[f.Block(copied)].inScope ||
+		!w.memory.Unchanged(w.aliases.Operand(copied, 0), analysis.Version(copied), w.memory.Before(v)) ||
+		!w.explain("constant-table", f, v, "this local array never changes, so its initializer is read instead") {
+		return false
+	}
+	w.setArg(v, 0, w.editor(v).binary(ir.PtrAdd, f.Arg(copied, 1), f.Arg(addr, 1)))
+	f.SetFlags(v, ir.Aligned(min(f.Flags(v).Align(), f.Flags(copied).Align())))
+	return true
+}
+
 func (w *walk) visitStore(v ir.Value) {
 	f := w.f
 	w.foldOffset(v)
@@ -173,6 +190,9 @@ func (w *walk) visitBulk(v ir.Value) {
 		}
 	case f.Op(f.Arg(v, 2)) == ir.Const && t != ir.Void && t != ir.I128 && w.Allow("scalar-copy", f, v):
 		w.storeInstead(v, t)
+	case op == ir.Copy && f.Op(f.Arg(v, 0)) == ir.SlotAddr && f.IsConst(f.Arg(v, 2), analysis.ObjectSize(f, f.Arg(v, 0))) &&
+		w.aliases.IsReadOnly(f.Arg(v, 1)):
+		w.state(f.Arg(v, 0)).copy = v
 	case op == ir.Move && !w.aliases.MayAlias(w.aliases.Operand(v, 0), w.aliases.Operand(v, 1)) && w.Allow("disjoint-move", f, v):
 		f.Rewrite(v, ir.Copy, f.Flags(v), f.Args(v)...)
 	}

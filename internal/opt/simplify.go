@@ -45,6 +45,7 @@ type walkValue struct {
 	facts    uint32   // the head of a list in walk.facts
 	equals   ir.Value // a constant that it is known to be...
 	equalsIn ir.Block // ...beneath this block
+	copy     ir.Value // the last Copy of a constant into this slot
 	usedIn   ir.Block // a pointer is not null beneath this block, which accesses it
 }
 

@@ -471,6 +471,8 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			(op0 == ir.LShr || op0 == ir.AShr) && m.ruleShlExact(v, arg0, arg1) ||
 			(op0 == ir.LShr || op0 == ir.AShr) && op1 == ir.Const && m.ruleShlExactMore(v, arg0, arg1) ||
 			(op0 == ir.LShr || op0 == ir.AShr) && op1 == ir.Const && m.ruleShlClears(v, arg0, arg1) ||
+			op0 == ir.And && op1 == ir.Const && m.ruleShlField(v, arg0, arg1) ||
+			op0 == ir.ZExt && op1 == ir.Const && m.ruleShlWideField(v, arg0, arg1) ||
 			op0 == ir.Mul && op1 == ir.Const && m.ruleShlProduct(v, arg0, arg1) ||
 			op1 == ir.Const && m.ruleShlIgnores(v, arg0, arg1) ||
 			op0 == ir.Select && op1 == ir.Const && m.ruleArithmeticSelect(v, arg0, arg1)
@@ -2335,6 +2337,55 @@ func (m *Rewriter) ruleShlClears(v, v1, v2 ir.Value) bool {
 		if f.IsConst(v2, c) && isCount(t, c) && m.allow("shl-clears", v) {
 			m.replace(v, m.withConst(ir.And, 0, x, -1<<c))
 			return true
+		}
+	}
+	return false
+}
+
+func (m *Rewriter) ruleShlField(v, v1, v2 ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	v3 := f.Arg(v1, 0)
+	v4 := f.Arg(v1, 1)
+	if f.Op(v3) == ir.LShr {
+		x := f.Arg(v3, 0)
+		v5 := f.Arg(v3, 1)
+		if f.Op(v5) == ir.Const {
+			c, _ := f.Const(v5)
+			if f.Op(v4) == ir.Const {
+				mask, _ := f.Const(v4)
+				k, _ := f.Const(v2)
+				if m.covers(v, v1) && m.covers(v, v3) && isCount(t, c) && 3 < k && k <= c && 0 < mask && mask < 1<<31>>k && m.allow("shl-field", v) {
+					m.replace(v, m.withConst(ir.And, 0, m.withConst(ir.LShr, 0, x, c-k), mask<<k))
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (m *Rewriter) ruleShlWideField(v, v1, v2 ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	v3 := f.Arg(v1, 0)
+	if f.Op(v3) == ir.And {
+		v4 := f.Arg(v3, 0)
+		v5 := f.Arg(v3, 1)
+		if f.Op(v4) == ir.LShr {
+			x := f.Arg(v4, 0)
+			v6 := f.Arg(v4, 1)
+			if f.Type(x) == ir.I32 && f.Op(v6) == ir.Const {
+				c, _ := f.Const(v6)
+				if f.Op(v5) == ir.Const {
+					mask, _ := f.Const(v5)
+					k, _ := f.Const(v2)
+					if m.covers(v, v1) && m.covers(v, v3) && m.covers(v, v4) && isCount(ir.I32, c) && 3 < k && k <= c && 0 < mask && mask < 1<<31>>k && m.allow("shl-wide-field", v) {
+						m.replace(v, m.convert(ir.ZExt, t, 0, m.withConst(ir.And, 0, m.withConst(ir.LShr, 0, x, c-k), mask<<k)))
+						return true
+					}
+				}
+			}
 		}
 	}
 	return false
