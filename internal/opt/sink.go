@@ -8,7 +8,7 @@
 // Within a block, a phi plus a constant waits until it is needed. The phi is
 // then more often dead, and the two can share a register.
 //
-// Keeps: the CFG. Cost: linear; climbs of the dominator tree are bounded.
+// May split edges. Cost: linear; climbs of the dominator tree are bounded.
 
 package opt
 
@@ -19,12 +19,16 @@ import (
 	"lucc/ir"
 )
 
-const maxClimb = 32
+const (
+	maxClimb       = 32
+	minSharedExits = 4
+)
 
 type sinker struct {
 	dom    *ir.Dominators
 	needed []ir.Block // by value: a block that dominates its uses so far
 	user   []ir.Value // by value: its user that was seen last
+	uses   []int32    // by value
 	blocks []sinkBlock
 }
 
@@ -41,6 +45,7 @@ func Sink(f *ir.Func, s *Scratch) {
 	}
 	k.needed = dense.Zeroed(k.needed, f.NumValues())
 	k.user = dense.Zeroed(k.user, f.NumValues())
+	k.uses = dense.Zeroed(k.uses, f.NumValues())
 	k.blocks = dense.Zeroed(k.blocks, f.NumBlocks())
 	for _, b := range k.dom.Blocks {
 		preds := f.Preds(b)
@@ -55,6 +60,28 @@ func Sink(f *ir.Func, s *Scratch) {
 	}
 	for _, b := range slices.Backward(k.dom.Blocks) {
 		k.sinkFrom(f, s, b)
+	}
+	for _, b := range k.dom.Blocks {
+		if len(f.Preds(b)) >= minSharedExits {
+			k.sinkOntoEdges(f, s, b)
+		}
+	}
+}
+
+// sinkOntoEdges serves a join that a chain of tests can leave to at many points.
+// What only one of those exits needs is computed on its edge.
+func (k *sinker) sinkOntoEdges(f *ir.Func, s *Scratch, join ir.Block) {
+	for phi := range f.Phis(join) {
+		for i := range f.NumArgs(phi) {
+			v, pred := f.Arg(phi, i), f.Preds(join)[i]
+			if f.Block(v) != pred.Block || k.uses[v] != 1 || f.Op(f.Last(pred.Block)) != ir.Branch || !f.CanSpeculate(v) {
+				continue
+			}
+			onward := f.Succs(pred.Block)[1-pred.Index].Block
+			if len(f.Preds(onward)) == 1 && k.dom.Position(pred.Block) < k.dom.Position(join) && s.Allow("sink", f, v) {
+				f.MoveBefore(v, f.Last(f.SplitEdge(pred.Block, int(pred.Index))))
+			}
+		}
 	}
 }
 
@@ -98,6 +125,7 @@ func (k *sinker) delay(f *ir.Func, s *Scratch, v ir.Value) bool {
 }
 
 func (k *sinker) use(f *ir.Func, v ir.Value, user ir.Block) {
+	k.uses[v]++
 	home, needed := f.Block(v), &k.needed[v]
 	switch {
 	case home == 0 || *needed == home:
