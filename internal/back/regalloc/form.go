@@ -10,6 +10,7 @@ import (
 type form struct {
 	operands []mir.Operand
 	tiedUses uint64 // a bit for each use that a result replaces
+	twins    uint64 // and for each other use of the only such register
 	folding  int    // the last operand that may be a spill slot, or -1
 
 	hasEarly, isCopy, commutes, prefersTie bool
@@ -27,6 +28,14 @@ func formOf(in *mir.Inst, operands []mir.Operand) form {
 		}
 		if operand.Role&mir.Folds != 0 {
 			f.folding = i
+		}
+	}
+	if bits.OnesCount64(f.tiedUses) == 1 && !f.hasEarly {
+		tied := bits.TrailingZeros64(f.tiedUses)
+		for i, operand := range operands {
+			if i != tied && !operand.IsDef() && operand.Reg == operands[tied].Reg {
+				f.twins |= 1 << uint(i)
+			}
 		}
 	}
 	return f
@@ -47,17 +56,11 @@ func (f *form) kindOf(i int) mentionKind {
 // useLingers reports whether use i must stay apart from the results. A tied
 // result is written, by a copy, before the other uses are read.
 func (f *form) useLingers(i int) bool {
-	switch {
-	case f.isTied(i):
-		return false
-	case f.hasEarly:
-		return true
-	case f.tiedUses == 0 || f.commutes:
-		return false
-	}
-	onlyTie := f.operands[bits.TrailingZeros64(f.tiedUses)]
-	return f.tiedUses&(f.tiedUses-1) != 0 || onlyTie.Reg != f.operands[i].Reg
+	return !f.followsTie(i) && (f.hasEarly || f.tiedUses != 0 && !f.commutes)
 }
+
+// followsTie reports whether use i can be read from a tied result's register.
+func (f *form) followsTie(i int) bool { return (f.tiedUses|f.twins)>>uint(i)&1 != 0 }
 
 // partnerOf returns the register that operand i would best share, if any.
 func (f *form) partnerOf(i int) mir.Reg {

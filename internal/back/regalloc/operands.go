@@ -4,6 +4,7 @@
 package regalloc
 
 import (
+	"math/bits"
 	"slices"
 
 	"lucc/internal/back/mir"
@@ -43,7 +44,11 @@ func (a *Allocator) rewriteInst(i uint32) {
 	}
 	// Emitting may move f.Operands, so the repair works on a copy.
 	r.operands = append(r.operands[:0], operands...)
-	repair := repair{Allocator: a, in: in, at: a.insts[i], form: formOf(in, r.operands)}
+	for k, name := range r.names {
+		operands[k].Reg = name
+	}
+	repair := repair{Allocator: a, in: in, at: a.insts[i], form: formOf(in, operands)}
+	repair.operands = r.operands
 	repair.run()
 }
 
@@ -140,13 +145,13 @@ func (r *repair) commute() {
 func (r *repair) chooseFold() (inPlace bool) {
 	operands := r.operands
 	r.folded = -1
-	if r.in.Traits&mir.UpdatesMemory != 0 && operands[0].Reg.IsSlot() && r.name(0) == r.name(1) &&
+	if r.in.Traits&mir.UpdatesMemory != 0 && r.twins == 0 && operands[0].Reg.IsSlot() && r.name(0) == r.name(1) &&
 		operands[0].Reg == operands[1].Reg && r.f.Virtuals[r.name(0)].Size <= r.in.Size {
 		r.folded = 1
 		return true
 	}
 	for i, operand := range operands {
-		if operand.Role&mir.Folds != 0 && operand.Reg.IsSlot() && !r.isTied(i) {
+		if operand.Role&mir.Folds != 0 && operand.Reg.IsSlot() && !r.followsTie(i) {
 			r.folded = i
 		}
 	}
@@ -154,7 +159,7 @@ func (r *repair) chooseFold() (inPlace bool) {
 }
 
 func (r *repair) needsLoad(i int) bool {
-	return !r.operands[i].IsDef() && r.isAbsent(i) && i != r.folded && !r.isTied(i)
+	return !r.operands[i].IsDef() && r.isAbsent(i) && i != r.folded && !r.followsTie(i)
 }
 
 func (r *repair) take(v mir.Reg, busy mir.RegSet) mir.Reg {
@@ -172,7 +177,7 @@ func (r *repair) load(i int, lingers bool) {
 	if lingers {
 		busy = r.at.touched()
 	} else if r.tiedUses != 0 {
-		busy |= r.tiedResults()
+		busy |= registerSet(r.operands[0].Reg) // it commutes, and the tie's copy is yet to come
 	}
 	reg := r.take(v, busy)
 	r.emitSimpleMove(move{reg, r.operands[i].Reg, v})
@@ -185,15 +190,6 @@ func (r *repair) load(i int, lingers bool) {
 			r.operands[k].Reg = reg
 		}
 	}
-}
-
-func (r *repair) tiedResults() (regs mir.RegSet) {
-	for _, operand := range r.operands {
-		if operand.Role&mir.Tied != 0 {
-			regs |= registerSet(operand.Reg)
-		}
-	}
-	return regs
 }
 
 // result finds a register for result i if it has none, and plans its store.
@@ -238,6 +234,9 @@ func (r *repair) tie() {
 			r.rewriter.mover.add(operand.Reg, use.Reg, r.carrier(r.name(i), from, use.Reg))
 		}
 		use.Reg = operand.Reg
+		for twins := r.twins; twins != 0; twins &= twins - 1 {
+			r.operands[bits.TrailingZeros64(twins)].Reg = operand.Reg
+		}
 	}
 	r.flushMoves(r.at.touched())
 }

@@ -49,7 +49,7 @@ func (g *generator) instruction() {
 	x, y, result := g.pick(class), g.pick(class), g.fresh(class)
 	second := mir.Operand{Reg: y, Role: mir.Folds * mir.Role(g.IntN(2))}
 	first, other := mir.Physical(32*int(class)), mir.Physical(32*int(class)+1)
-	switch g.IntN(11) {
+	switch g.IntN(12) {
 	case 0:
 		f.Append(mir.Inst{Op: opaque, Traits: mir.Commutes | mir.UpdatesMemory, Size: 8}, mir.TiedDef(result, 1), mir.Use(x), second)
 	case 1:
@@ -78,6 +78,8 @@ func (g *generator) instruction() {
 	case 9:
 		f.AppendCopy(result, x)
 		f.Append(mir.Inst{Op: opaque}, mir.TiedDef(result, 1), mir.Use(result), second)
+	case 10:
+		f.Append(mir.Inst{Op: opaque}, mir.TiedDef(result, 1), mir.Use(x), mir.Use(y), mir.Use(x), second)
 	default:
 		f.Append(mir.Inst{Op: opaque}, mir.Def(result), mir.Use(x), mir.Use(mir.NoReg), second)
 	}
