@@ -39,6 +39,7 @@ var latePasses = [...]step{
 	{pass: deadStores},
 	{pass: deadCode},
 	{pass: cleanCFG},
+	{pass: splitExits}, // gives sinking a place outside each loop
 	{pass: sink},
 	{pass: delayCounters}, // the simplifier would undo it
 	{pass: tailCalls},     // last: nothing may come between such a call and its return
@@ -115,6 +116,7 @@ const (
 	expand
 	ifConvert
 	mergeAccesses
+	splitExits
 	sink
 	delayCounters
 	tailCalls
@@ -143,7 +145,7 @@ var passes = [numPasses]pass{
 	joinTests:         {"join-tests", "join-tests", fromO1, opt.JoinTests, "Make successive comparisons of one value at once"},
 	tailRecursion:     {"tail-recursion", "optimize-sibling-calls", fromO2, flow.TailRecursion, "Turn calls that end a function into jumps and loops"},
 	wholeModule:       {name: "whole-module"},
-	constantStatics:   {"constant-statics", "ipa-reference", fromO1, nil, "Treat static variables that are never written as constants"},
+	constantStatics:   {"constant-statics", "ipa-reference", fromO1, nil, "Find the static variables that no pointer reaches, or nothing writes"},
 	parameters:        {"parameters", "ipa-cp", fromO2, nil, "Remove constant and unused parameters of static functions"},
 	inlineRequired:    {"always-inline", "", always, (*ipo.Inliner).Required, ""},
 	inlineSmall:       {"inline", "inline-small-functions", fromO1, (*ipo.Inliner).ByBenefit, "Inline small functions"},
@@ -172,6 +174,7 @@ var passes = [numPasses]pass{
 	expand:            {"expand", "expand-operations", fromO1, opt.Expand, "Replace division by constants and short copies with cheaper code"},
 	ifConvert:         {"if-convert", "if-conversion", fromO1, opt.IfConvert, "Replace short branches by selects"},
 	mergeAccesses:     {"merge-accesses", "store-merging", fromO2, opt.MergeAccesses, "Join adjacent loads and stores"},
+	splitExits:        {"split-exits", "tree-sink", fromO1, loop.SplitExits, ""},
 	sink:              {"sink", "tree-sink", fromO1, opt.Sink, "Move computations to the paths that need them"},
 	delayCounters:     {"delay-counters", "ivopts", fromO1, loop.DelayCounters, ""},
 	tailCalls:         {"tail-calls", "optimize-sibling-calls", fromO2, flow.TailCalls, ""},

@@ -29,7 +29,7 @@ func (c *compilation) bottomUp() {
 	c.overModule(func() {
 		c.program.Survey()
 		if c.enabled[constantStatics] {
-			c.program.MarkConstants()
+			c.program.MarkStatics()
 		}
 		if c.enabled[parameters] {
 			ipo.SimplifyParameters(c.program.Schedule())

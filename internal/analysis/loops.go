@@ -7,7 +7,8 @@
 // entries is a loop too, marked irreducible; its header dominates nothing
 // in particular.
 //
-// Cost: nearly linear in edges; a side entry is seen once per loop it enters.
+// Cost: nearly linear in edges. A side entry is seen once for each loop that it
+// enters, up to a budget; past that, the loops around it count as irreducible.
 
 package analysis
 
@@ -18,6 +19,8 @@ import (
 	"lucc/internal/dense"
 	"lucc/ir"
 )
+
+const sideEntriesPerBlock = 4
 
 // A Loop names a loop. An inner loop has a lower number than the loops
 // around it. Zero means none, and stands for the whole function.
@@ -33,6 +36,7 @@ type Loops struct {
 	of       []Loop  // by block: the innermost loop that holds it
 	position []int32 // by block: 1 + its index in Order
 
+	budget      int // side entries that may still be followed
 	pending     []ir.Block
 	entered     []Loop     // by block: the last loop whose side it was found to enter
 	sideEntries []ir.Block // blocks that enter an irreducible loop other than at its header
@@ -48,6 +52,7 @@ type loopNode struct {
 	sideStart   int32 // its stretch of sideEntries
 	sideEnd     int32
 	hasInner    bool
+	incomplete  bool // lacks blocks that lead only into the side of an inner loop
 }
 
 // Compute finds the loops of f, whose blocks order lists.
@@ -55,7 +60,7 @@ func (t *Loops) Compute(f *ir.Func, order *ir.Order) {
 	t.loops = append(t.loops[:0], loopNode{})
 	t.of = dense.Zeroed(t.of, f.NumBlocks())
 	t.entered = dense.Zeroed(t.entered, f.NumBlocks())
-	t.sideEntries = t.sideEntries[:0]
+	t.sideEntries, t.budget = t.sideEntries[:0], sideEntriesPerBlock*len(order.Blocks)
 	for position, b := range slices.Backward(order.Blocks) {
 		t.pending = t.pending[:0]
 		for _, pred := range f.Preds(b) {
@@ -94,7 +99,13 @@ func (t *Loops) gather(f *ir.Func, order *ir.Order, header ir.Block) {
 			}
 			inner := &t.loops[root]
 			inner.parent, inner.outermost, t.loops[l].hasInner = l, l, true
-			t.pending = append(t.pending, t.sideEntries[inner.sideStart:inner.sideEnd]...)
+			if sides := t.sideEntries[inner.sideStart:inner.sideEnd]; len(sides) <= t.budget {
+				t.pending = append(t.pending, sides...)
+				t.budget -= len(sides)
+			} else {
+				t.loops[l].incomplete = true
+			}
+			t.loops[l].incomplete = t.loops[l].incomplete || inner.incomplete
 			b = inner.header
 		}
 		for _, pred := range f.Preds(b) {
@@ -175,7 +186,10 @@ func (t *Loops) Depth(l Loop) int { return int(t.loops[l].depth) }
 func (t *Loops) IsInnermost(l Loop) bool { return !t.loops[l].hasInner }
 
 // IsIrreducible reports whether l can be entered other than at its header.
-func (t *Loops) IsIrreducible(l Loop) bool { return t.loops[l].sideEnd > t.loops[l].sideStart }
+func (t *Loops) IsIrreducible(l Loop) bool {
+	node := &t.loops[l]
+	return node.sideEnd > node.sideStart || node.incomplete
+}
 
 // Blocks returns the stretch of Order that holds l and its inner loops.
 func (t *Loops) Blocks(l Loop) []ir.Block {

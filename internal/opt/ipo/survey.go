@@ -119,30 +119,31 @@ func useOf(f *ir.Func, v ir.Value, i int) use {
 // maxConstantZeros bounds a variable of zeros that becomes read-only, and so takes room in the file.
 const maxConstantZeros = 256
 
-// MarkConstants makes read-only the static variables that the survey saw nothing write.
-func (p *Program) MarkConstants() {
-	marked := map[*ir.Symbol]bool{}
+// MarkStatics records which static variables the survey saw no pointer to,
+// and makes read-only those that nothing writes either.
+func (p *Program) MarkStatics() {
+	constants := map[*ir.Symbol]bool{}
 	for _, fn := range p.Live {
 		for sym := range fn.Body.Symbols() {
-			if !sym.Has(ir.ReadOnly) && p.isNeverWritten(sym) && fn.Gate.Allow("constant-static", sym.Pos) {
-				sym.Attrs |= ir.ReadOnly
-				marked[sym] = true
-				if fn.Gate.Recording() {
-					fn.Gate.Describe("'%s' is never written, so it is a constant", sym.Name)
+			if p.isUnexposed(sym) && !sym.Has(ir.ReadOnly|ir.Unexposed) && fn.Gate.Allow("private-static", sym.Pos) {
+				sym.Attrs |= ir.Unexposed
+				if p.uses[sym.Index] == 0 && fitsReadOnly(sym) {
+					sym.Attrs |= ir.ReadOnly
+					constants[sym] = true
+					if fn.Gate.Recording() {
+						fn.Gate.Describe("'%s' is never written, so it is a constant", sym.Name)
+					}
 				}
 			}
-			fn.Changed = fn.Changed || sym.Has(ir.ReadOnly) && marked[sym]
+			fn.Changed = fn.Changed || sym.Has(ir.Unexposed) && constants[sym]
 		}
 	}
 }
 
-func (p *Program) isNeverWritten(sym *ir.Symbol) bool {
-	if sym.Data == nil || !isIn(p.module, sym) || p.uses[sym.Index] != 0 || sym.Section != "" || sym.TLS != ir.NotThreadLocal {
-		return false
-	}
-	initialized := 8 * int64(len(sym.Data.Relocs))
-	for _, run := range sym.Data.Runs {
-		initialized += int64(len(run.Bytes))
-	}
-	return initialized > 0 || sym.Size <= maxConstantZeros
+func (p *Program) isUnexposed(sym *ir.Symbol) bool {
+	return sym.Data != nil && isIn(p.module, sym) && p.uses[sym.Index]&escaped == 0 && sym.Section == ""
+}
+
+func fitsReadOnly(sym *ir.Symbol) bool {
+	return sym.TLS == ir.NotThreadLocal && (len(sym.Data.Runs)+len(sym.Data.Relocs) > 0 || sym.Size <= maxConstantZeros)
 }

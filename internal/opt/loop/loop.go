@@ -41,25 +41,36 @@ type Scratch struct {
 	addresser  addresser
 	edges      []ir.Edge
 	values     []ir.Value
-	uses       []int32 // by value
+	uses       []int32    // by value
+	latches    []ir.Block // by value
 	marked     dense.Set[ir.Value]
 }
 
-// find computes the loops of f, gives each reducible one a preheader, and reports whether there are any.
-func (s *Scratch) find(f *ir.Func) bool {
-	if s.f == f && s.epoch == f.Epoch() {
-		return s.loops.Len() > 1
+// survey computes the loops of f, unless they are known, and reports whether there are any.
+func (s *Scratch) survey(f *ir.Func) bool {
+	if s.f != f || s.epoch != f.Epoch() {
+		s.loops.Compute(f, &s.Reachable(f).Order)
+		s.f, s.epoch = f, f.Epoch()
 	}
-	s.loops.Compute(f, &s.Reachable(f).Order)
-	s.f, s.epoch = f, f.Epoch()
+	return s.loops.Len() > 1
+}
+
+// find is like survey, but first gives each reducible loop a preheader.
+func (s *Scratch) find(f *ir.Func) bool {
+	s.survey(f)
 	for l := range s.reducible {
 		s.addPreheader(l)
 	}
-	if s.epoch != f.Epoch() {
-		s.loops.Compute(f, &s.Dominators(f).Order)
-		s.epoch = f.Epoch()
+	return s.survey(f)
+}
+
+func (s *Scratch) countUses() {
+	s.uses = dense.Zeroed(s.uses, s.f.NumValues())
+	for v := range s.f.Values() {
+		for _, arg := range s.f.Args(v) {
+			s.uses[arg]++
+		}
 	}
-	return s.loops.Len() > 1
 }
 
 // reducible yields the loops that have one header, inner ones first.

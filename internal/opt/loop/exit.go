@@ -1,31 +1,20 @@
-// The last touches to counters, for the sake of the register allocator.
+// Replacement of exit tests.
 //
 // Keeps: the CFG, but for preheaders. Cost: linear.
 
 package loop
 
 import (
-	"slices"
-
 	"lucc/internal/analysis"
-	"lucc/internal/dense"
 	"lucc/ir"
 )
-
-// maxDelay bounds the instructions that an increment moves past.
-const maxDelay = 200
 
 // ExitTests removes a counter that only ends its loop, by testing another one instead.
 func ExitTests(f *ir.Func, s *Scratch) (changed bool) {
 	if !s.find(f) || f.Has(ir.OptimizeSize) {
 		return false
 	}
-	s.uses = dense.Zeroed(s.uses, f.NumValues())
-	for v := range f.Values() {
-		for _, arg := range f.Args(v) {
-			s.uses[arg]++
-		}
-	}
+	s.countUses()
 	for c := range s.cycles {
 		count, ok := c.Count()
 		if !ok || !s.loops.IsInnermost(c.Loop) || !s.isOnlyTested(&count) {
@@ -72,49 +61,4 @@ func (s *Scratch) otherCounter(c *analysis.Cycle, count *analysis.Count) (analys
 		}
 	}
 	return analysis.Induction{}, 0
-}
-
-// DelayCounters advances each counter as late as it can, and makes a test that
-// follows use the new value. The old and the new can then share a register.
-func DelayCounters(f *ir.Func, s *Scratch) (changed bool) {
-	for b := range f.Blocks() {
-		for phi := range f.Phis(b) {
-			for _, next := range f.Args(phi) {
-				if op := f.Op(next); (op == ir.Add || op == ir.PtrAdd) && f.Arg(next, 0) == phi {
-					changed = s.delay(f, phi, next) || changed
-					break
-				}
-			}
-		}
-	}
-	return changed
-}
-
-func (s *Scratch) delay(f *ir.Func, phi, next ir.Value) bool {
-	step, isConst := f.Const(f.Arg(next, 1))
-	var lastUser ir.Value // of the old value, before the first user of the new
-	v := f.Next(next)
-	for distance := 0; distance < maxDelay && v != 0 && !slices.Contains(f.Args(v), next); distance++ {
-		if slices.Contains(f.Args(v), phi) {
-			lastUser = v
-		}
-		v = f.Next(v)
-	}
-	if lastUser == 0 || f.Op(lastUser).IsTerminator() || !s.Allow("delay-counter", f, next) {
-		return false
-	}
-	if !f.Op(lastUser).IsCompare() {
-		after := f.Next(lastUser)
-		for f.Op(after) == ir.Proj {
-			after = f.Next(after)
-		}
-		f.MoveBefore(next, after)
-		return true
-	}
-	f.MoveBefore(next, lastUser)
-	if limit, ok := f.Const(f.Arg(lastUser, 1)); ok && isConst && f.Op(lastUser) <= ir.Ne && f.Type(phi) != ir.Ptr {
-		f.SetFlags(next, 0) // it may wrap after the last iteration, and is now tested
-		f.SetArgs(lastUser, next, f.Int(f.Type(phi), limit+step))
-	}
-	return true
 }
