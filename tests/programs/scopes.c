@@ -76,6 +76,11 @@ static int first_value_only(int n) {
 	return sum;
 }
 
+static inline __attribute__((always_inline)) int literals(int x) {
+	int cells[] = {(int){x}, (int){}, ++(int){x}};
+	return cells[0] + cells[1] + cells[2] + (long){x};
+}
+
 static jmp_buf buffer;
 static void *words[5];
 NOINLINE static void jump(void) { longjmp(buffer, 7); }
@@ -97,5 +102,6 @@ int main(void) {
 	CHECK(matrix(2, 3, cells) == 8);
 	CHECK(entered_past_its_declaration(HIDE(0)) == 111 && entered_past_its_declaration(HIDE(1)) == 111);
 	CHECK(first_value_only(HIDE(0)) == 7 && first_value_only(HIDE(1)) == 2);
+	CHECK(literals(HIDE(5)) == 16);
 	CHECK(jumps(HIDE(40)) == 42);
 }

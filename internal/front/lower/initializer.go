@@ -25,9 +25,15 @@ func (l *lowerer) initialize(d ast.Decl) {
 		l.initializeScalar(d, v)
 		return
 	}
+	l.initializeInMemory(d)
+}
+
+// initializeInMemory runs the initializer of d, and returns the place that it filled.
+func (l *lowerer) initializeInMemory(d ast.Decl) place {
 	to := l.variable(d)
 	to.typ = to.typ.Without(ast.Atomic)
-	l.evaluateInto(to, n.Init)
+	l.evaluateInto(to, l.u.Decl(d).Init)
+	return to
 }
 
 func (l *lowerer) initializeList(to place, e ast.Expr) {

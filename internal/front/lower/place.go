@@ -56,8 +56,7 @@ func (l *lowerer) place(e ast.Expr) place {
 	case ast.StringLit:
 		p = place{addr: l.f.Addr(l.stringSymbol(n.Str(), int(n.Aux))), align: int64(n.Aux)}
 	case ast.CompoundLit:
-		p = l.variable(n.Decl())
-		l.initialize(n.Decl())
+		p = l.initializeInMemory(n.Decl())
 	case ast.Deref:
 		p = l.pointee(n.X)
 	case ast.Arrow:
