@@ -372,8 +372,17 @@ func (s *Selector) Covers(inner ir.Value) bool {
 	return f.Block(inner) == s.block
 }
 
-// IsLocal reports whether v is in Root's block.
-func (s *Selector) IsLocal(v ir.Value) bool { return s.f.Block(v) == s.block }
+// IsLocal reports whether v is in Root's block, or in one of the few that lead straight to it.
+func (s *Selector) IsLocal(v ir.Value) bool {
+	const maxSteps = 3
+	b := s.block
+	for range maxSteps {
+		if preds := s.f.Preds(b); b != s.f.Block(v) && len(preds) == 1 {
+			b = preds[0].Block
+		}
+	}
+	return b == s.f.Block(v)
+}
 
 // IsNear reports whether repeating v at Root would not move it into a loop.
 func (s *Selector) IsNear(v ir.Value) bool {

@@ -20,6 +20,8 @@ type Target interface {
 	Selects(f *ir.Func, v ir.Value) bool
 	// VectorSize returns the bytes in the widest register that f may use.
 	VectorSize(f *ir.Func) int64
+	// Refuse reports that v passes a type that no register holds. It does not return.
+	Refuse(v ir.Value, t ir.Type)
 	// ExpandVaArg replaces a VaArg by loads, stores and branches.
 	ExpandVaArg(f *ir.Func, v ir.Value)
 }

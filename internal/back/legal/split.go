@@ -52,8 +52,11 @@ func (l *Legalizer) splitVectors() {
 	s.first, s.parts, l.phis = dense.Zeroed(s.first, f.NumValues()), s.parts[:0], l.phis[:0]
 	for _, b := range l.order.Blocks {
 		for v := range f.Insts(b) {
-			if op := f.Op(v); op > ir.Vector || op == ir.Proj || op == ir.IsConstant {
-				continue // selection reports an oversized operand of a call or of asm
+			if op := f.Op(v); op > ir.Vector || op == ir.Proj {
+				l.refuseOversized(v)
+				continue
+			} else if op == ir.IsConstant {
+				continue
 			}
 			l.Builder = f.Before(v)
 			if isOversized(v) {
@@ -74,6 +77,16 @@ func (l *Legalizer) splitVectors() {
 	for v, first := range s.first {
 		if first != 0 {
 			f.Replace(ir.Value(v), f.Poison(f.Type(ir.Value(v))))
+		}
+	}
+}
+
+// refuseOversized checks an instruction that passes values to or from other code.
+func (l *Legalizer) refuseOversized(v ir.Value) {
+	f := l.Func
+	for _, passed := range append([]ir.Value{v}, f.Args(v)...) {
+		if l.isOversized(f.Type(passed)) {
+			l.Target.Refuse(v, f.Type(passed))
 		}
 	}
 }

@@ -104,8 +104,7 @@ func (l *Legalizer) pairOf(v ir.Value) pair {
 	return pair{l.word(0), l.word(0)}
 }
 
-// split rewrites one instruction that has an I128 operand or result. What it
-// does not know stays, for selection to report.
+// split rewrites one instruction that has an I128 operand or result.
 func (l *Legalizer) split(v ir.Value) {
 	f := l.Func
 	switch op := f.Op(v); {
@@ -121,6 +120,7 @@ func (l *Legalizer) split(v ir.Value) {
 		l.halves[v] = pair{f.NewPhi(f.Block(v), ir.I64), f.NewPhi(f.Block(v), ir.I64)}
 		l.phis = append(l.phis, v)
 	case op == ir.Asm, op == ir.AsmGoto, op == ir.Proj, op == ir.Ret:
+		l.Target.Refuse(v, ir.I128)
 	case f.Type(v) == ir.I128:
 		l.halves[v] = l.wideResult(v)
 	case op == ir.IsConstant:

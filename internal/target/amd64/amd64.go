@@ -97,7 +97,6 @@ func (m *generator) Select(v ir.Value) {
 	t := f.Type(v)
 	var selected bool
 	switch {
-	case t == ir.I128:
 	case t.IsVector():
 		selected = m.selectVector(v)
 	case t <= ir.Ptr:
@@ -107,13 +106,21 @@ func (m *generator) Select(v ir.Value) {
 	default:
 		selected = m.selectFloat(v)
 	}
-	if !selected && (t == ir.I128 || !m.selectAny(v)) {
+	if !selected && !m.selectAny(v) {
 		m.unsupported(v)
 	}
 }
 
 func (m *generator) unsupported(v ir.Value) {
 	m.Fail(v, "the operation '%v' on type %v is not implemented for x86-64", m.f.Op(v), m.f.AccessType(v))
+}
+
+// Refuse reports that v passes a type that no register holds.
+func (m *generator) Refuse(v ir.Value, t ir.Type) {
+	if t.Size() == ymmSize {
+		m.Fail(v, "passing a vector of %d bytes in a register needs -mavx", ymmSize)
+	}
+	m.Fail(v, "passing a value of type %v in a register is not implemented", t)
 }
 
 // Selects reports whether v needs no expansion.

@@ -23,6 +23,9 @@ import (
 // maxAsmOperands keeps a statement's registers, with its clobbers, within one instruction's limit.
 const maxAsmOperands = 60
 
+// With more operands and clobbers than this, an address takes just one register.
+const maxRoomyOperands = 6
+
 type asmStatement struct {
 	*ir.Assembly
 	value    ir.Value
@@ -139,30 +142,31 @@ func (m *generator) registerNamed(s *asmStatement, name string) mir.Reg {
 	return mir.NoReg
 }
 
-// alternative returns the first of a constraint's alternatives, without its modifiers.
-func alternative(constraint string) string {
-	constraint, _, _ = strings.Cut(constraint, ",")
-	return strings.Trim(constraint, "&%*?! ")
+// letters returns what any alternative of a constraint allows, without its modifiers.
+func letters(constraint string) string {
+	return strings.Map(func(c rune) rune {
+		if strings.ContainsRune("&%*?!, ", c) {
+			return -1
+		}
+		return c
+	}, constraint)
 }
 
 // matched returns the output that an input must share a place with.
 func matched(source *ir.AsmOperand) (int, bool) {
-	i, err := strconv.Atoi(alternative(source.Constraint))
+	first, _, _ := strings.Cut(source.Constraint, ",")
+	i, err := strconv.Atoi(letters(first))
 	return i, err == nil
 }
 
 // classify decides what kind of place operand i gets.
 func (m *generator) classify(s *asmStatement, i int) {
 	source, operand := &s.Operands[i], &s.operands[i]
-	constraint := alternative(source.Constraint)
+	constraint := letters(source.Constraint)
 	output, isMatched := matched(source)
 	switch {
 	case source.InMemory:
 		operand.kind = inMemory
-	case source.Type == ir.I128:
-		m.Fail(s.value, "a 128-bit integer in a register of 'asm' is not implemented")
-	case source.Type.Size() > m.VectorSize(m.f):
-		m.Fail(s.value, "a vector of %d bytes in 'asm' fits in no register; is -mavx missing?", source.Type.Size())
 	case isMatched:
 		operand.kind, operand.fixed = s.operands[output].kind, s.operands[output].fixed
 	case strings.HasPrefix(constraint, "@cc"):
@@ -261,7 +265,7 @@ func asmClass(s *asmStatement, i int) mir.Class {
 	if output, ok := matched(source); ok {
 		return asmClass(s, output)
 	}
-	constraint := alternative(source.Constraint)
+	constraint := letters(source.Constraint)
 	general, vector := strings.ContainsAny(constraint, "rqlgpQRU"), strings.ContainsAny(constraint, "xvY")
 	switch fixed := s.operands[i].fixed; {
 	case fixed != mir.NoReg:
@@ -288,6 +292,9 @@ func (m *generator) placeOperand(s *asmStatement, i int, taken *mir.RegSet) {
 	switch operand.kind {
 	case inMemory:
 		in := m.special(opPlain).memory(operand.value, 0)
+		if in.count > 1 && len(s.Operands)+len(s.Clobbers) > maxRoomyOperands {
+			in = m.special(opPlain).at(atRegister, 0, 0).value(operand.value)
+		}
 		operand.memory = in.Inst
 		m.operands = append(m.operands, in.operands[:in.count]...)
 		return
@@ -300,7 +307,7 @@ func (m *generator) placeOperand(s *asmStatement, i int, taken *mir.RegSet) {
 	output, isMatched := matched(source)
 	if isMatched {
 		operand.fixed = s.operands[output].fixed
-	} else if constraint := alternative(source.Constraint); operand.fixed == mir.NoReg && (constraint == "Q" || constraint == "R") {
+	} else if constraint := letters(source.Constraint); operand.fixed == mir.NoReg && (constraint == "Q" || constraint == "R") {
 		free := (rax.Set() | rcx.Set() | rdx.Set() | rbx.Set()) &^ *taken
 		if free == 0 {
 			m.Fail(s.value, "no register is left for constraint '%s' in 'asm'", constraint)

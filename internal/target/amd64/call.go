@@ -89,8 +89,8 @@ func (m *generator) locateParameters() {
 	*p = parameters{places: p.places[:0]}
 	for i := range f.Sig.Params {
 		param := &f.Sig.Params[i]
-		if param.Type == ir.I128 {
-			m.Fail(0, "a parameter of type i128 must be passed as two of type i64")
+		if param.Type == ir.I128 || param.Type.Size() > m.VectorSize(f) {
+			m.Refuse(0, param.Type)
 		}
 		p.places = append(p.places, p.next(param))
 		if param.Role == ir.ResultAddress {
@@ -244,8 +244,6 @@ func (m *generator) passArguments(v ir.Value, in *inst) {
 	for i := range sig.Params {
 		param, arg := &sig.Params[i], f.Arg(v, i+1)
 		switch place := places.next(param); {
-		case param.Type == ir.I128 || param.Type.Size() > m.VectorSize(f):
-			m.unsupported(arg)
 		case place.reg != mir.NoReg:
 			m.pass(place.reg, arg)
 		case param.Role == ir.Copied:
@@ -339,9 +337,6 @@ func (m *generator) ret(v ir.Value) {
 	m.arguments, m.operands = m.arguments[:0], m.operands[:0]
 	var results placer
 	for _, result := range f.Args(v) {
-		if t := f.Type(result); t == ir.I128 || t.Size() > m.VectorSize(f) {
-			m.unsupported(result)
-		}
 		if reg := results.nextResult(f.Type(result)); reg != mir.NoReg {
 			m.pass(reg, result)
 		}

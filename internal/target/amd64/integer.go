@@ -3,6 +3,7 @@
 package amd64
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -287,34 +288,54 @@ func (m *generator) widening(op ir.Op, x, y ir.Value) {
 	in.emit()
 }
 
-func (m *generator) divide(v ir.Value, op ir.Op, x, y ir.Value) {
-	t := m.f.Type(v)
-	quotient, remainder, other := v, m.twinOf(v), op+(ir.SRem-ir.SDiv)
-	if op >= ir.SRem {
-		quotient, remainder, other = remainder, v, op-(ir.SRem-ir.SDiv)
+// byteIn returns the value whose low byte v is a zero extension of, or zero.
+func (m *generator) byteIn(v ir.Value) ir.Value {
+	f := m.f
+	if f.Op(v) == ir.ZExt && f.Type(f.Arg(v, 0)) == ir.I8 || f.Op(v) == ir.And && f.IsConst(f.Arg(v, 1), math.MaxUint8) {
+		return f.Arg(v, 0)
 	}
-	if m.twinOf(v) == 0 && m.f.Op(y) != ir.Const && m.deferToTwin(v, other) {
+	return 0
+}
+
+// divideBytes divides AX, which leaves the quotient in AL and the remainder in AH.
+func (m *generator) divideBytes(v ir.Value, op ir.Op, dividend mir.Reg, divisor ir.Value) {
+	division, _ := divisionFor(op)
+	in := m.plain(division, 1).def(rax).use(rax).implied().from(divisor)
+	m.copyTo(rax, dividend)
+	in.emit()
+	both := m.NewReg(ir.I32)
+	m.copyTo(both, rax)
+	if op == ir.SDiv || op == ir.UDiv {
+		m.plain(isa.MOVZXB, 4).result(v).use(both).emit()
+	} else {
+		m.plain(isa.SHR, 4).update(m.Reg(v), both).imm(8).emit()
+	}
+}
+
+// divisionFor returns the instruction for a division, and the extension that its dividend needs.
+func divisionFor(op ir.Op) (isa.Op, ir.Op) {
+	if op == ir.SDiv || op == ir.SRem {
+		return isa.IDIV, ir.SExt
+	}
+	return isa.DIV, ir.ZExt
+}
+
+func (m *generator) divide(v ir.Value, op ir.Op, x, y ir.Value) {
+	const toRemainder = ir.SRem - ir.SDiv
+	t := m.f.Type(v)
+	division, extend := divisionFor(op)
+	if t == ir.I8 {
+		m.divideBytes(v, op, m.extended(extend, x), y)
 		return
 	}
-	division, extend := isa.DIV, ir.ZExt
-	if op == ir.SDiv || op == ir.SRem {
-		division, extend = isa.IDIV, ir.SExt
+	quotient, remainder, other := v, m.twinOf(v), op+toRemainder
+	if op >= ir.SRem {
+		quotient, remainder, other = remainder, v, op-toRemainder
+	}
+	if m.twinOf(v) == 0 && m.deferToTwin(v, other) {
+		return
 	}
 	dividend := m.extended(extend, x)
-	if t == ir.I8 { // divides AX, and leaves the remainder in AH
-		in := m.plain(division, 1).def(rax).use(rax).implied().from(y)
-		m.copyTo(rax, dividend)
-		in.emit()
-		both := m.NewReg(ir.I32)
-		m.copyTo(both, rax)
-		if quotient != 0 {
-			m.copyTo(m.Reg(quotient), both)
-		}
-		if remainder != 0 {
-			m.plain(isa.SHR, 4).update(m.Reg(remainder), both).imm(8).emit()
-		}
-		return
-	}
 	in := m.plain(division, exactSize(t)).def(rax).def(rdx).use(rax).use(rdx).implied().from(y)
 	m.copyTo(rax, dividend)
 	switch {

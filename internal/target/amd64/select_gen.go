@@ -44,11 +44,17 @@ func (m *generator) selectGeneral(v ir.Value) bool {
 		arg0 := f.Arg(v, 0)
 		arg1 := f.Arg(v, 1)
 		return m.ruleMultiplyHigh(v, arg0, arg1)
-	case ir.SDiv, ir.UDiv, ir.SRem, ir.URem:
+	case ir.SDiv, ir.SRem:
 		t := f.Type(v)
 		arg0 := f.Arg(v, 0)
 		arg1 := f.Arg(v, 1)
 		return (t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64) && m.ruleDivide(v, arg0, arg1)
+	case ir.UDiv, ir.URem:
+		t := f.Type(v)
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return t == ir.I32 && m.ruleDivideBytes(v, arg0, arg1) ||
+			(t == ir.I8 || t == ir.I16 || t == ir.I32 || t == ir.I64) && m.ruleDivide(v, arg0, arg1)
 	case ir.And:
 		t := f.Type(v)
 		arg0 := f.Arg(v, 0)
@@ -701,6 +707,16 @@ func (m *generator) ruleMultiplyHigh(v, x, y ir.Value) bool {
 	op := f.Op(v)
 	m.fullProduct(v, op, x, y)
 	return true
+}
+
+func (m *generator) ruleDivideBytes(v, x, y ir.Value) bool {
+	f := m.f
+	op := f.Op(v)
+	if b := m.byteIn(y); b != 0 && m.byteIn(x) != 0 && *m.Note(v) == 0 {
+		m.divideBytes(v, op, m.Reg(x), b)
+		return true
+	}
+	return false
 }
 
 func (m *generator) ruleDivide(v, x, y ir.Value) bool {
