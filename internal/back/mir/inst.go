@@ -33,7 +33,8 @@ const (
 	// register of operand 1 (or of 2, if it commutes), but has a form for any.
 	PrefersTie
 	// UpdatesMemory says that operands 0 and 1, if they would both be one
-	// spill slot of at most Size bytes, may name that slot.
+	// spill slot of at most Size bytes, may name that slot. On a recipe, it says
+	// that the result may be a slot, of which it writes eight bytes.
 	UpdatesMemory
 )
 

@@ -149,7 +149,7 @@ func (a *Allocator) scratch(class mir.Class, busy mir.RegSet) mir.Reg {
 }
 
 func (a *Allocator) emitMove(mv move) {
-	if mv.to.IsPhysical() || mv.from.IsPhysical() {
+	if mv.to.IsPhysical() || mv.from.IsPhysical() || mv.from == mir.NoReg && a.canStoreDirectly(mv.variable) {
 		a.emitSimpleMove(mv)
 		return
 	}
@@ -166,7 +166,11 @@ func (a *Allocator) emitMove(mv move) {
 	a.emitSimpleMove(move{mv.to, through, mv.variable})
 }
 
-// emitSimpleMove emits a move that has a register on at least one side.
+func (a *Allocator) canStoreDirectly(constant mir.Reg) bool {
+	return a.f.Recipes[a.f.Virtuals[constant].Recipe].Traits&mir.UpdatesMemory != 0
+}
+
+// emitSimpleMove emits a move that needs no register in between.
 func (a *Allocator) emitSimpleMove(mv move) {
 	if mv.from != mir.NoReg {
 		a.emitCopy(mv.to, mv.from, a.moveSize(mv))

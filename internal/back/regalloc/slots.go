@@ -10,6 +10,9 @@ import (
 	"lucc/internal/dense"
 )
 
+// minSlotSize lets a recipe store its constant whole.
+const minSlotSize = 8
+
 // slotTable tracks the first 64 slots that can be shared; any more are private.
 type slotTable struct {
 	taken  []uint64 // by point
@@ -30,7 +33,7 @@ func (a *Allocator) assignSlots() {
 			variable.slot = a.newSlot(0)
 		}
 		size := &a.f.SpillSizes[variable.slot.Slot()]
-		*size = max(*size, a.f.Virtuals[v].Size)
+		*size = max(*size, a.f.Virtuals[v].Size, minSlotSize)
 	}
 }
 
