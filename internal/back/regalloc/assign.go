@@ -162,9 +162,24 @@ func (a *Allocator) place(v mir.Reg) {
 		a.settle(v, vacant)
 	case vacant.free == 0:
 		a.split(v, 0, math.MaxInt64)
-	case !a.split(v, a.unsaved(), a.worthSaving(v)):
+	case !a.mayAvoidSaving(v) || !a.split(v, a.unsaved(), a.worthSaving(v)):
 		a.settle(v, vacant)
 	}
+}
+
+// mayAvoidSaving reports whether splitting v is worth a try: not if it crosses a frequent call.
+func (a *Allocator) mayAvoidSaving(v mir.Reg) bool {
+	if a.isConstant(v) {
+		return true
+	}
+	for _, s := range a.segmentsOf(v) {
+		for i := s.start.inst(); i < s.end.inst(); i++ {
+			if a.f.Insts[i].Traits&mir.Calls != 0 && loadCost*int64(a.f.Blocks[a.insts[i].block].Frequency) >= a.worthSaving(v) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // worthSaving returns the cost of splitting v above which it had better take a

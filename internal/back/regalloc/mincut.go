@@ -1,27 +1,32 @@
 // A minimum cut between registers and memory.
 //
-// The source pulls each node towards a register with its supply; a sink must
-// be in memory; an arc is what it costs to have its tail in a register and its
-// head in memory. Flow is pushed from one supplied node at a time to the
-// nearest sinks. What a node can still reach when no sink is left is on the
-// register side for good, and is never searched again. Ties go to memory.
+// A node's supply pulls it towards a register; a sink must be in memory; an
+// arc is what it costs to have its tail in a register and its head in memory.
+// Each round finds how far every node is from a sink, and sweeps all supply
+// downhill at once. Supply that is left when none can reach a sink, and all
+// that it can reach, is the register side. Ties thus go to memory.
+//
+// Augmenting one path at a time is quadratic on an interpreter, where every
+// search goes through the dispatch.
 
 package regalloc
 
-import "lucc/internal/dense"
+import (
+	"slices"
+
+	"lucc/internal/dense"
+)
 
 type network struct {
 	nodes []node
 	arcs  []arc // in pairs, each the reverse of the other; the first pair is unused
 	queue []uint32
-	round uint32
 }
 
 type node struct {
 	supply     int64
 	arcs       uint32 // the first out of it
-	via        uint32 // the arc by which the current search came
-	round      uint32
+	height     uint32 // 1 at a sink; zero if it cannot reach one
 	sink       bool
 	inRegister bool
 }
@@ -31,9 +36,7 @@ type arc struct {
 	head, next uint32
 }
 
-func (n *network) reset() {
-	n.nodes, n.arcs, n.round = n.nodes[:0], append(n.arcs[:0], arc{}, arc{}), 0
-}
+func (n *network) reset() { n.nodes, n.arcs = n.nodes[:0], append(n.arcs[:0], arc{}, arc{}) }
 
 func (n *network) connect(x, y uint32, forward, backward int64) {
 	if n.nodes[x].sink && n.nodes[y].sink {
@@ -45,69 +48,73 @@ func (n *network) connect(x, y uint32, forward, backward int64) {
 	n.nodes[y].arcs = uint32(len(n.arcs) - 1)
 }
 
-// cut marks the register side and returns the cost. It gives up once the cost
-// reaches limit. When the budget runs out, what is undecided stays in memory.
-func (n *network) cut(limit int64, budget *int) (cost int64) {
+// cut marks the register side and returns the cost. If the budget runs out,
+// the cut is a sound one, but not the least.
+func (n *network) cut(budget *int) (cost int64) {
+	const maxRounds = 12
+	for round := 0; round < maxRounds && (round == 0 || *budget > 0); round++ {
+		*budget -= len(n.nodes)
+		if n.measure(); !n.sweep() {
+			break
+		}
+	}
+	n.queue = n.queue[:0]
 	for i := range n.nodes {
-		start := &n.nodes[i]
-		for start.supply > 0 && !start.inRegister && cost < limit {
-			if start.sink || *budget < 0 {
-				cost += start.supply
-				break
-			}
-			flow := n.search(uint32(i))
-			*budget -= len(n.queue)
-			if cost += flow; flow > 0 {
-				continue
-			}
-			for _, reached := range n.queue {
-				n.nodes[reached].inRegister = true
+		if node := &n.nodes[i]; node.sink {
+			cost += node.supply
+		} else if node.supply > 0 {
+			node.inRegister = true
+			n.queue = append(n.queue, uint32(i))
+		}
+	}
+	for i := 0; i < len(n.queue); i++ {
+		for a := n.nodes[n.queue[i]].arcs; a != 0; a = n.arcs[a].next {
+			if arc := &n.arcs[a]; arc.capacity > 0 && !n.nodes[arc.head].inRegister && !n.nodes[arc.head].sink {
+				n.nodes[arc.head].inRegister = true
+				n.queue = append(n.queue, arc.head)
 			}
 		}
 	}
 	return cost
 }
 
-// search goes breadth first from start, and sends flow to each sink that it meets
-// until the supply is spent. It leaves the nodes that it reached in the queue.
-func (n *network) search(start uint32) (flow int64) {
-	n.round++
-	n.nodes[start].round = n.round
-	n.queue = append(n.queue[:0], start)
+// measure finds the heights, and leaves the nodes that have one in the queue, lowest first.
+func (n *network) measure() {
+	n.queue = n.queue[:0]
+	for i := range n.nodes {
+		node := &n.nodes[i]
+		if node.height = 0; node.sink && node.arcs != 0 {
+			node.height = 1
+			n.queue = append(n.queue, uint32(i))
+		}
+	}
 	for i := 0; i < len(n.queue); i++ {
-		tail := n.queue[i]
-		for a := n.nodes[tail].arcs; a != 0; a = n.arcs[a].next {
-			if tail != start && n.arcs[n.nodes[tail].via].capacity == 0 {
-				break // the way here has filled up
-			}
-			arc := &n.arcs[a]
-			head := &n.nodes[arc.head]
-			if arc.capacity == 0 || head.round == n.round || head.inRegister {
-				continue
-			}
-			if head.via = a; !head.sink {
-				head.round = n.round
-				n.queue = append(n.queue, arc.head)
-			} else if flow += n.push(start, arc.head); n.nodes[start].supply == 0 {
-				return flow
+		below := &n.nodes[n.queue[i]]
+		for a := below.arcs; a != 0; a = n.arcs[a].next {
+			if above := &n.nodes[n.arcs[a].head]; above.height == 0 && n.arcs[a^1].capacity > 0 {
+				above.height = below.height + 1
+				n.queue = append(n.queue, n.arcs[a].head)
 			}
 		}
 	}
-	return flow
 }
 
-// push sends what it can along the path that search found.
-func (n *network) push(start, sink uint32) int64 {
-	flow := n.nodes[start].supply
-	for at := sink; at != start; at = n.arcs[n.nodes[at].via^1].head {
-		if flow = min(flow, n.arcs[n.nodes[at].via].capacity); flow == 0 {
-			return 0
+// sweep moves supply downhill, and reports whether any got stuck on the way.
+func (n *network) sweep() (stuck bool) {
+	for _, i := range slices.Backward(n.queue) {
+		tail := &n.nodes[i]
+		if tail.sink {
+			break
 		}
+		for a := tail.arcs; a != 0 && tail.supply > 0; a = n.arcs[a].next {
+			arc := &n.arcs[a]
+			if head := &n.nodes[arc.head]; head.height != 0 && head.height < tail.height {
+				flow := min(tail.supply, arc.capacity)
+				tail.supply, head.supply = tail.supply-flow, head.supply+flow
+				arc.capacity, n.arcs[a^1].capacity = arc.capacity-flow, n.arcs[a^1].capacity+flow
+			}
+		}
+		stuck = stuck || tail.supply > 0
 	}
-	for at := sink; at != start; at = n.arcs[n.nodes[at].via^1].head {
-		n.arcs[n.nodes[at].via].capacity -= flow
-		n.arcs[n.nodes[at].via^1].capacity += flow
-	}
-	n.nodes[start].supply -= flow
-	return flow
+	return stuck
 }

@@ -30,8 +30,8 @@
 //	rewrite    operands, loads and stores, with moves for parallel copies
 //	check      proves the result right, symbolically
 //
-// Cost: linear in the total length of the live ranges. Liveness and the
-// minimum cuts have budgets, past which variables simply live in memory.
+// Cost: linear in the total length of the live ranges. Liveness has a budget,
+// past which variables simply live in memory, and cuts are then approximate.
 package regalloc
 
 import (

@@ -60,7 +60,7 @@ func (a *Allocator) split(v mir.Reg, excluded mir.RegSet, limit int64) bool {
 	a.cutIntoPieces(v)
 	a.linkBlocks(v)
 	a.priceNetwork(v)
-	if sp.network.cut(limit, &a.budget) >= limit {
+	if sp.network.cut(&a.budget) >= limit {
 		return false
 	}
 	sp.cluster()
