@@ -24,7 +24,7 @@ type Value struct {
 }
 
 // Int returns the scalar of up to 64 bits whose sign-extended bits are x.
-func Int(x int64) Value { return Value{Bits: fold.Bits{Low: x}} }
+func Int(x int64) Value { return Value{Low: x} }
 
 // Undefined reports undefined behaviour.
 type Undefined struct {

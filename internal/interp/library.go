@@ -70,7 +70,7 @@ func (m *Machine) print(text string) Value {
 func (m *Machine) bytes(ptr Value, size int64) []byte {
 	var read []byte
 	for _, c := range m.cells(ptr, size, false) {
-		read = append(read, byte(m.defined(Value{Bits: fold.Bits{Low: int64(c.bits)}, Poison: c.poison}, "text")))
+		read = append(read, byte(m.defined(Value{Low: int64(c.bits), Poison: c.poison}, "text")))
 	}
 	return read
 }

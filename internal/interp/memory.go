@@ -28,7 +28,7 @@ const (
 	maxObjectSize = 1 << 26
 )
 
-func (o *object) start() Value { return Value{Bits: fold.Bits{Low: o.address}, object: o} }
+func (o *object) start() Value { return Value{Low: o.address, object: o} }
 
 func (o *object) holds(address, size int64) bool {
 	offset := address - o.address

@@ -102,7 +102,7 @@ func tabulate(f *ir.Func, s *Scratch, b ir.Block) {
 		return
 	}
 	lookup := f.NewBlock()
-	e := &editor{Builder: ir.Builder{Func: f, Block: lookup, Loc: f.Loc(choice)}}
+	e := &editor{Func: f, Block: lookup, Loc: f.Loc(choice)}
 	index := e.convert(ir.ZExt, ir.I64, e.withConst(ir.Add, x, -low))
 	var results []ir.Value
 	for _, column := range columns {

@@ -188,9 +188,9 @@ func oneOf(expr string, choices []string) string {
 }
 
 func methodName(rule *Rule) string {
-	name := "rule"
-	for word := range strings.FieldsFuncSeq(rule.Name, func(r rune) bool { return r == '-' }) {
-		name += strings.ToUpper(word[:1]) + word[1:]
+	words := strings.FieldsFunc(rule.Name, func(r rune) bool { return r == '-' })
+	for i, word := range words {
+		words[i] = strings.ToUpper(word[:1]) + word[1:]
 	}
-	return name
+	return "rule" + strings.Join(words, "")
 }
