@@ -73,7 +73,7 @@ func (a *Allocator) memoryCost(v mir.Reg, m *mention) int64 {
 	if isWrite && !a.isConstant(v) {
 		cost += storeCost
 	}
-	return cost * a.frequencyOf(m)
+	return cost * a.weightOf(m)
 }
 
 // markWanted lets each variable that is copied to or from a physical register
@@ -206,7 +206,7 @@ func (a *Allocator) considerPartner(best *preference, m *mention, free mir.RegSe
 	if !reg.IsPhysical() || !free.Has(reg) {
 		return
 	}
-	saving := a.frequencyOf(m) + 1
+	saving := a.weightOf(m)
 	if reg == best.reg {
 		best.saving += saving
 	} else if saving > best.saving {

@@ -43,11 +43,11 @@ func (a *Allocator) mentionsOf(v mir.Reg) iter.Seq[*mention] {
 	}
 }
 
-func (a *Allocator) frequencyOf(m *mention) int64 {
+func (a *Allocator) weightOf(m *mention) int64 {
 	if m.onEdge() {
-		return int64(a.f.Edges[m.edge].Frequency)
+		return weight(a.f.Edges[m.edge].Frequency)
 	}
-	return int64(a.f.Blocks[a.insts[m.inst].block].Frequency)
+	return weight(a.f.Blocks[a.insts[m.inst].block].Frequency)
 }
 
 func (a *Allocator) findMentions() {

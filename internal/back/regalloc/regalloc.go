@@ -107,6 +107,9 @@ const (
 	jumpCost      = 2 // of the block that splits a critical edge
 )
 
+// weight scales the cost of a step that runs that often. Even one that never runs takes room.
+func weight(frequency uint32) int64 { return int64(frequency) + mir.EntryFrequency/32 }
+
 // Allocate replaces the virtual registers of f.
 func (a *Allocator) Allocate(f *mir.Func, regs *mir.Registers, options Options) error {
 	a.begin(f, regs, options)

@@ -75,11 +75,11 @@ func (a *Allocator) priceNetwork(v mir.Reg) {
 	a.eachMention(func(m *mention, piece uint32) {
 		sp.network.nodes[piece].supply += a.memoryCost(v, m)
 		if m.kind&(writes|entering) != 0 {
-			definitions += a.frequencyOf(m)
+			definitions += a.weightOf(m)
 		}
 	})
 	for _, link := range sp.links {
-		frequency := int64(link.frequency)
+		frequency := weight(link.frequency)
 		// A store can always move to the definitions, so it never costs more than they do.
 		store, load := storeCost*min(frequency, definitions), loadCost*frequency
 		if a.isConstant(v) {
@@ -169,12 +169,12 @@ func (a *Allocator) addTransfers(v mir.Reg) {
 	var definitions, departures int64
 	a.eachMention(func(m *mention, piece uint32) {
 		if m.kind&(writes|entering) != 0 && sp.inRegister(piece) {
-			definitions += a.frequencyOf(m)
+			definitions += a.weightOf(m)
 		}
 	})
 	for _, link := range sp.links {
 		if sp.inRegister(link.from) && !sp.inRegister(link.to) {
-			departures += int64(link.frequency)
+			departures += weight(link.frequency)
 		}
 	}
 	variable.storeAtDef = variable.inMemory && !a.isConstant(v) && (definitions <= departures || a.f.CallsSetjmp)
