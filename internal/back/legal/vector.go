@@ -125,7 +125,7 @@ func (l *Legalizer) simplerVector(v ir.Value) ir.Value {
 			return l.Convert(op, t, l.Convert(op, from+1, x))
 		}
 	case ir.Insert:
-		return l.insertByMask(x, f.Arg(v, 1), int(f.Aux(v)))
+		return l.simplerInsert(x, f.Arg(v, 1), int(f.Aux(v)))
 	}
 	return 0
 }
@@ -163,8 +163,17 @@ func (l *Legalizer) multiplyBytes(x, y ir.Value) ir.Value {
 	return l.reinterpret(t, l.binary(ir.Or, even, odd))
 }
 
-func (l *Legalizer) insertByMask(vector, scalar ir.Value, lane int) ir.Value {
+// simplerInsert leaves a vector whose lanes are all at hand to be built afresh.
+func (l *Legalizer) simplerInsert(vector, scalar ir.Value, lane int) ir.Value {
 	t := l.Func.Type(vector)
+	if op := l.Func.Op(vector); op == ir.Poison || op == ir.Vector {
+		return 0
+	}
+	if t.Bits() >= 32 && t.Size() <= widestChunk {
+		lanes := laneRun(0, 1, t.Lanes())
+		lanes[lane] += t.Lanes()
+		return l.pick([]ir.Value{vector, l.Convert(ir.Splat, t, scalar)}, lanes)
+	}
 	integers := withLanes(t, t.Elem().Size())
 	mask := make([]ir.Value, t.Lanes())
 	for i := range mask {
