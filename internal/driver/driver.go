@@ -32,7 +32,7 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 // Main runs a command line and returns the exit status.
 func Main(args []string) int {
-	deferCollection()
+	prepareMemory()
 	program := strings.TrimSuffix(filepath.Base(args[0]), ".exe")
 	err := guard(func() error { return dispatch(program, args[1:]) })
 	if status, ok := errors.AsType[exitStatus](err); ok {

@@ -2,4 +2,4 @@
 
 package driver
 
-func prepareHeap(int64) {}
+func reserveHugePages[Room any]() {}

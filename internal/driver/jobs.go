@@ -172,7 +172,7 @@ func (b *build) run() error {
 		}
 		return errors.New("no input files")
 	}
-	prepareHeap(sourceSize(jobs))
+	prepareForSource(sourceSize(jobs))
 	finish, err := b.startMeasuring()
 	if err != nil {
 		return err

@@ -1,11 +1,10 @@
-// lucc's care of itself: the collector, timing, profiles and its own faults.
+// lucc's care of itself: timing, profiles and its own faults.
 
 package driver
 
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
 	"slices"
@@ -13,20 +12,6 @@ import (
 	"sync"
 	"time"
 )
-
-// deferCollection keeps the garbage collector idle until the heap is large,
-// which most compilations never reach. From then on it runs as usual.
-func deferCollection() {
-	const (
-		firstCollection = 192 << 20
-		smallestGoal    = 4 << 20 // the runtime's, at 100 percent
-	)
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	debug.SetGCPercent(100 * firstCollection / smallestGoal)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
-}
 
 // An internalError is a fault of lucc's own.
 type internalError struct {
