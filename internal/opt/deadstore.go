@@ -18,15 +18,21 @@ import (
 	"lucc/ir"
 )
 
-const maxDeadLocations = 12
+const maxDeadLocations = 16
 
 type storeSweeper struct {
 	*Scratch
 	f       *ir.Func
-	dead    []analysis.Location // at the current point
-	atStart []locationSpan      // by block
-	saved   []analysis.Location
-	locals  []analysis.Location // the slots that are written
+	dead    []deadBytes    // at the current point
+	atStart []locationSpan // by block
+	saved   []deadBytes
+	locals  []deadBytes // the slots that are written
+}
+
+// deadBytes are not read before they are overwritten.
+type deadBytes struct {
+	analysis.Location
+	typed bool // only because no read had their tag
 }
 
 type locationSpan struct{ start, end uint32 }
@@ -92,8 +98,8 @@ func (d *storeSweeper) dropUnread() {
 	d.values = writes
 }
 
-func (d *storeSweeper) whole(slot ir.Value) analysis.Location {
-	return analysis.Location{Base: slot, Object: slot, Size: analysis.ObjectSize(d.f, slot)}
+func (d *storeSweeper) whole(slot ir.Value) deadBytes {
+	return deadBytes{Base: slot, Object: slot, Size: analysis.ObjectSize(d.f, slot)}
 }
 
 func (d *storeSweeper) remove(v ir.Value) {
@@ -118,15 +124,17 @@ func (d *storeSweeper) meetSuccessors(b ir.Block) {
 	}
 }
 
-func (d *storeSweeper) intersect(theirs []analysis.Location) {
+func (d *storeSweeper) intersect(theirs []deadBytes) {
 	kept := d.dead[:0]
 	for _, ours := range d.dead {
 		for _, other := range theirs {
-			if includes(other, ours) {
-				other = ours
+			both := ours
+			if ours.includes(other.Location) {
+				both = other
 			}
-			if includes(ours, other) {
-				kept = append(kept, other)
+			if ours.includes(both.Location) && other.includes(both.Location) {
+				both.typed = ours.typed || other.typed
+				kept = append(kept, both)
 				break
 			}
 		}
@@ -134,14 +142,17 @@ func (d *storeSweeper) intersect(theirs []analysis.Location) {
 	d.dead = kept
 }
 
-// includes reports whether loc is dead because another location is. The reads
-// since were judged by that one's tag, so loc must have the same.
-func includes(dead, loc analysis.Location) bool {
-	return dead.Covers(loc) && (dead.Tag == 0 || dead.Tag == loc.Tag)
+func (dead *deadBytes) includes(loc analysis.Location) bool {
+	return dead.Covers(loc) && (!dead.typed || dead.Tag == loc.Tag)
 }
 
-func isAmong(loc analysis.Location, dead []analysis.Location) bool {
-	return slices.ContainsFunc(dead, func(outer analysis.Location) bool { return includes(outer, loc) })
+func (d *storeSweeper) isDead(loc analysis.Location) bool {
+	for i := range d.dead {
+		if d.dead[i].includes(loc) {
+			return true
+		}
+	}
+	return false
 }
 
 func (d *storeSweeper) step(v ir.Value) {
@@ -149,7 +160,7 @@ func (d *storeSweeper) step(v ir.Value) {
 	switch op := f.Op(v); {
 	case isPlainWrite(f, v):
 		written := d.written(v)
-		if isAmong(written, d.dead) || f.Op(written.Object) == ir.SlotAddr && isAmong(d.whole(written.Object), d.dead) {
+		if d.isDead(written) || f.Op(written.Object) == ir.SlotAddr && d.isDead(d.whole(written.Object).Location) {
 			if d.remove(v); f.Block(v) == 0 {
 				return
 			}
@@ -159,7 +170,7 @@ func (d *storeSweeper) step(v ir.Value) {
 			d.dropRead(d.aliases.Operand(v, 1))
 		}
 	case op == ir.LifeEnd || op == ir.LifeStart:
-		d.add(d.whole(f.Arg(v, 0)))
+		d.add(d.whole(f.Arg(v, 0)).Location)
 	case len(d.dead) == 0:
 	case op == ir.Load && f.Flags(v).IsPlain():
 		d.dropRead(d.aliases.Location(v))
@@ -167,7 +178,7 @@ func (d *storeSweeper) step(v ir.Value) {
 		d.dead = d.dead[:0]
 	case f.ReadsMemory(v) || f.WritesMemory(v):
 		// A call that only writes may yet end the program, whose handlers read.
-		d.dead = slices.DeleteFunc(d.dead, func(loc analysis.Location) bool {
+		d.dead = slices.DeleteFunc(d.dead, func(loc deadBytes) bool {
 			return f.Op(loc.Object) != ir.SlotAddr || !d.aliases.IsPrivate(loc.Object)
 		})
 	}
@@ -181,15 +192,38 @@ func (d *storeSweeper) written(v ir.Value) analysis.Location {
 }
 
 func (d *storeSweeper) dropRead(read analysis.Location) {
-	d.dead = slices.DeleteFunc(d.dead, func(loc analysis.Location) bool { return d.aliases.MayAlias(read, loc) })
+	tag, kept := read.Tag, d.dead[:0]
+	read.Tag = 0
+	for _, dead := range d.dead {
+		if d.aliases.MayAlias(read, dead.Location) {
+			if read.Base == dead.Base || tag.MayAlias(dead.Tag) {
+				continue
+			}
+			dead.typed = true
+		}
+		kept = append(kept, dead)
+	}
+	d.dead = kept
 }
 
 func (d *storeSweeper) add(loc analysis.Location) {
 	if loc.Size == analysis.UnknownSize {
 		return
 	}
+	d.push(loc)
+	// With its neighbour, it may cover a wider write. It keeps its own entry for its own tag.
+	for _, other := range slices.Backward(d.dead) {
+		if other.Base == loc.Base && !other.typed && (other.Offset == loc.Offset+loc.Size || loc.Offset == other.Offset+other.Size) {
+			other.Offset, other.Size, other.Tag = min(other.Offset, loc.Offset), other.Size+loc.Size, 0
+			d.push(other.Location)
+			return
+		}
+	}
+}
+
+func (d *storeSweeper) push(loc analysis.Location) {
 	if len(d.dead) == maxDeadLocations {
 		d.dead = slices.Delete(d.dead, 0, 1)
 	}
-	d.dead = append(d.dead, loc)
+	d.dead = append(d.dead, deadBytes{Location: loc})
 }

@@ -27,9 +27,30 @@ func IfConvert(f *ir.Func, s *Scratch) {
 	s.Aliases(f)
 	JoinTests(f, s)
 	for _, b := range slices.Backward(order) {
-		if f.Op(f.Last(b)) == ir.Branch && convertBranch(f, s, b) && canAbsorb(f, b) && isShort(f, f.Succs(b)[0].Block) {
+		if f.Op(f.Last(b)) != ir.Branch {
+			continue
+		}
+		hoistCommon(f, s, b)
+		if convertBranch(f, s, b) && canAbsorb(f, b) && isShort(f, f.Succs(b)[0].Block) {
 			f.Absorb(b)
 		}
+	}
+}
+
+// hoistCommon does ahead of a branch what both of its sides begin with.
+func hoistCommon(f *ir.Func, s *Scratch, b ir.Block) {
+	left, right := f.Succs(b)[0].Block, f.Succs(b)[1].Block
+	if len(f.Preds(left)) != 1 || len(f.Preds(right)) != 1 {
+		return
+	}
+	for range maxArmLength {
+		x, y := f.First(left), f.First(right)
+		isLoad := f.Op(x) == ir.Load && (f.Flags(x) | f.Flags(y)).IsPlain() && f.Offset(x) == f.Offset(y)
+		if !isLoad && !f.Op(x).IsPure() || !computes(f, y, x, f.Args(x)) || !s.Allow("hoist-common", f, x) {
+			return
+		}
+		f.MoveBefore(x, f.Last(b))
+		f.Merge(y, x)
 	}
 }
 

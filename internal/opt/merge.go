@@ -38,7 +38,7 @@ func MergeAccesses(f *ir.Func, s *Scratch) {
 		run := s.values[:0]
 		for v := f.Last(b); v != 0; {
 			previous, op := f.Prev(v), f.Op(v)
-			if op == ir.Or && !within.Has(v) {
+			if mayJoinBytes(f, v) && !within.Has(v) {
 				mergeBytes(f, s, v)
 			} else if op >= ir.Load {
 				isPlainStore := op == ir.Store && f.Flags(v).IsPlain()
@@ -55,6 +55,15 @@ func MergeAccesses(f *ir.Func, s *Scratch) {
 		mergeStores(f, s, run)
 		s.values = run
 	}
+}
+
+// mayJoinBytes reports whether v is an Or, or a sum that looks like one.
+func mayJoinBytes(f *ir.Func, v ir.Value) bool {
+	if f.Op(v) != ir.Add {
+		return f.Op(v) == ir.Or
+	}
+	return slices.ContainsFunc(f.Args(v), func(arg ir.Value) bool { return f.Op(arg) == ir.Shl || f.Op(arg) == ir.ZExt }) &&
+		f.Op(f.Arg(v, 1)) != ir.Const
 }
 
 // trace returns the source of each byte of an integer of up to 64 bits.
@@ -78,7 +87,7 @@ func traceOperation(f *ir.Func, v ir.Value, budget *int, result []byteSource) bo
 		if c, ok = f.Const(f.Arg(v, 1)); !ok || op != ir.And && (c%8 != 0 || c < 0 || c >= 8*size) {
 			return false
 		}
-	case ir.Or, ir.ByteSwap, ir.ZExt, ir.Trunc:
+	case ir.Or, ir.Add, ir.ByteSwap, ir.ZExt, ir.Trunc:
 	default:
 		return false
 	}
@@ -100,7 +109,7 @@ func traceOperation(f *ir.Func, v ir.Value, budget *int, result []byteSource) bo
 				return false
 			}
 		}
-	case ir.Or:
+	case ir.Or, ir.Add:
 		y := trace(f, f.Arg(v, 1), budget)
 		for i := range size {
 			if result[i].value != 0 && y[i].value != 0 {
@@ -244,7 +253,7 @@ func mergeBytes(f *ir.Func, s *Scratch, v ir.Value) {
 func markOrs(f *ir.Func, s *Scratch, v ir.Value) {
 	s.seen.Extend(f.NumValues())
 	for _, arg := range f.Args(v) {
-		if f.Op(arg) == ir.Or && s.seen.Add(arg) {
+		if mayJoinBytes(f, arg) && s.seen.Add(arg) {
 			markOrs(f, s, arg)
 		}
 	}

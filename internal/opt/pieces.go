@@ -33,7 +33,8 @@ type pieceEvent struct {
 	next  uint32
 }
 
-// Limits on the pieces of one slot. Each costs a load and a store in every Copy.
+// Limits on the pieces of one slot. Each costs a load and a store in every Copy,
+// and one that only carries bytes from one Copy to another costs a register too.
 const (
 	maxPieces       = 256
 	maxCopiedPieces = 24
@@ -48,10 +49,11 @@ func (use *slotUse) isBulk() bool { return ir.Copy <= use.op && use.op <= ir.Fil
 func (p *promoter) cutPieces() bool {
 	p.pieces, p.sorted = p.pieces[:0], p.sorted[:0]
 	var copiedFrom, copiedTo int64 = maxPromotedSize, 0
-	hasBulk, hasCopy := false, false
+	hasBulk, hasCopy, isCopiedInto := false, false, false
 	for i := range p.accesses {
 		use := &p.accesses[i]
 		hasBulk = hasBulk || use.isBulk()
+		isCopiedInto = isCopiedInto || use.isBulk() && use.writes && use.op != ir.Fill
 		if use.isBulk() && !use.writes {
 			copiedFrom, copiedTo = min(copiedFrom, int64(use.offset)), max(copiedTo, int64(use.offset+use.size))
 			hasCopy = true
@@ -77,7 +79,7 @@ func (p *promoter) cutPieces() bool {
 		rest, done = rest[count:], end
 	}
 	fillGap(maxPromotedSize)
-	if len(p.pieces) > maxPieces || hasCopy && (len(p.pieces) > maxCopiedPieces || gaps > maxGapPieces) {
+	if len(p.pieces) > maxPieces || hasCopy && (len(p.pieces) > maxCopiedPieces || isCopiedInto && gaps > maxGapPieces) {
 		return false
 	}
 	return len(p.sorted) <= 1 && !hasBulk || p.fitsPieces()

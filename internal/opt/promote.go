@@ -87,6 +87,7 @@ func Promote(f *ir.Func, s *Scratch) {
 			}
 		}
 	}
+	buildResultInPlace(f, s)
 }
 
 func (p *promoter) scan(order []ir.Block) {

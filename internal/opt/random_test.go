@@ -178,7 +178,7 @@ func (g *generator) bytewise(t ir.Type) {
 		if access := (ir.Access{Offset: int32(i ^ flip)}); stores {
 			g.Store(addr, g.Resize(ir.ZExt, ir.I8, g.withConst(oneOf(g, ir.LShr, ir.AShr), x, 8*i)), access)
 		} else {
-			sum = g.Binary(ir.Or, 0, sum, g.withConst(ir.Shl, g.Resize(ir.ZExt, t, g.Load(ir.I8, addr, access)), 8*i))
+			sum = g.Binary(oneOf(g, ir.Or, ir.Add), 0, sum, g.withConst(ir.Shl, g.Resize(ir.ZExt, t, g.Load(ir.I8, addr, access)), 8*i))
 		}
 		if g.IntN(16) == 0 {
 			g.statement(0)

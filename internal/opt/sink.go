@@ -5,9 +5,6 @@
 // through blocks that have a single predecessor, so it never enters a loop or
 // runs more often. A load moves only where no write lies in its way.
 //
-// Within a block, a phi plus a constant waits until it is needed. The phi is
-// then more often dead, and the two can share a register.
-//
 // May split edges. Cost: linear; climbs of the dominator tree are bounded.
 
 package opt
@@ -27,7 +24,6 @@ const (
 type sinker struct {
 	dom    *ir.Dominators
 	needed []ir.Block // by value: a block that dominates its uses so far
-	user   []ir.Value // by value: its user that was seen last
 	uses   []int32    // by value
 	blocks []sinkBlock
 }
@@ -44,7 +40,6 @@ func Sink(f *ir.Func, s *Scratch) {
 		return
 	}
 	k.needed = dense.Zeroed(k.needed, f.NumValues())
-	k.user = dense.Zeroed(k.user, f.NumValues())
 	k.uses = dense.Zeroed(k.uses, f.NumValues())
 	k.blocks = dense.Zeroed(k.blocks, f.NumBlocks())
 	for _, b := range k.dom.Blocks {
@@ -88,40 +83,17 @@ func (k *sinker) sinkOntoEdges(f *ir.Func, s *Scratch, join ir.Block) {
 func (k *sinker) sinkFrom(f *ir.Func, s *Scratch, b ir.Block) {
 	for v := f.Last(b); v != 0 && f.Op(v) != ir.Phi; {
 		previous, op := f.Prev(v), f.Op(v)
-		delayed := false
 		if target := k.target(f, v, b); target != b && s.Allow("sink", f, v) {
 			f.MoveBefore(v, f.FirstNonPhi(target))
-		} else if isStep(f, v) {
-			delayed = k.delay(f, s, v)
 		}
 		for _, arg := range f.Args(v) {
 			k.use(f, arg, f.Block(v))
-			if f.Block(v) == b && !delayed {
-				k.user[arg] = v
-			}
 		}
 		if op >= ir.Load && (f.WritesMemory(v) || op == ir.Load && f.HasEffect(v)) {
 			k.blocks[b].writes = true
 		}
 		v = previous
 	}
-}
-
-func isStep(f *ir.Func, v ir.Value) bool {
-	return (f.Op(v) == ir.Add || f.Op(v) == ir.PtrAdd) && f.Op(f.Arg(v, 0)) == ir.Phi && f.Op(f.Arg(v, 1)) == ir.Const
-}
-
-// delay moves a step down to its first user in the block, if its phi is used later, and reports whether it did.
-func (k *sinker) delay(f *ir.Func, s *Scratch, v ir.Value) bool {
-	b, user := f.Block(v), k.user[v]
-	if f.Block(user) != b {
-		user = f.Last(b)
-	}
-	if f.Block(k.user[f.Arg(v, 0)]) != b || user == f.Next(v) || !s.Allow("delay-step", f, v) {
-		return false
-	}
-	f.MoveBefore(v, user)
-	return true
 }
 
 func (k *sinker) use(f *ir.Func, v ir.Value, user ir.Block) {

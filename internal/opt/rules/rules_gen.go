@@ -264,6 +264,7 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			op1 == ir.Mul && m.ruleAddMultiple(v, arg1, arg0) ||
 			op0 == ir.Mul && op1 == ir.Mul && m.ruleAddMultiples(v, arg0, arg1) ||
 			op1 == ir.Mul && op0 == ir.Mul && m.ruleAddMultiples(v, arg1, arg0) ||
+			(op0 == ir.Mul || op0 == ir.Shl) && op1 == ir.Const && m.ruleAddDistribute(v, arg0, arg1) ||
 			op0 == ir.Mul && op1 == ir.Mul && m.ruleAddFactor(v, arg0, arg1) ||
 			op1 == ir.Mul && op0 == ir.Mul && m.ruleAddFactor(v, arg1, arg0) ||
 			op0 == ir.Add && op1 == ir.Add && m.ruleAddGather(v, arg0, arg1) ||
@@ -390,6 +391,8 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			(op1 == ir.Eq || op1 == ir.Ne || op1 == ir.SLt || op1 == ir.SGt || op1 == ir.ULt || op1 == ir.UGt) && (op0 == ir.Eq || op0 == ir.Ne || op0 == ir.SLt || op0 == ir.SGt || op0 == ir.ULt || op0 == ir.UGt) && t == ir.Bool && m.ruleTestsJoin(v, arg1, arg0) ||
 			(op0 == ir.SLe || op0 == ir.ULe) && op1 == ir.Ne && m.ruleLessNotEqual(v, arg0, arg1) ||
 			(op1 == ir.SLe || op1 == ir.ULe) && op0 == ir.Ne && m.ruleLessNotEqual(v, arg1, arg0) ||
+			op0 == ir.SGt && op1 == ir.SLt && m.ruleIndexInBounds(v, arg0, arg1) ||
+			op1 == ir.SGt && op0 == ir.SLt && m.ruleIndexInBounds(v, arg1, arg0) ||
 			op0 == ir.Eq && op1 == ir.Eq && m.ruleBothZero(v, arg0, arg1) ||
 			op1 == ir.Eq && op0 == ir.Eq && m.ruleBothZero(v, arg1, arg0) ||
 			op0 == ir.Select && op1 == ir.Const && m.ruleArithmeticSelect(v, arg0, arg1)
@@ -692,6 +695,7 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			(op0 == ir.ZExt || op0 == ir.SExt) && op1 == ir.Const && m.ruleCompareNarrow(v, arg0, arg1) ||
 			op0 == ir.Select && op1 == ir.Const && m.ruleCompareSelect(v, arg0, arg1) ||
 			op1 == ir.And && m.ruleAboveMasked(v, arg0, arg1) ||
+			op0 == ir.UDiv && op1 == ir.Const && m.ruleQuotientBelow(v, arg0, arg1) ||
 			op0 == ir.URem && m.ruleBelowModulus(v, arg0, arg1) ||
 			op0 == ir.PtrAdd && op1 == ir.PtrAdd && m.ruleOrderedOffsets(v, arg0, arg1) ||
 			op0 == ir.PtrToInt && op1 == ir.PtrToInt && m.ruleCompareAddresses(v, arg0, arg1)
@@ -717,11 +721,19 @@ func (m *Rewriter) scalar(v ir.Value) bool {
 			op0 == ir.And && m.ruleBelowMasked(v, arg0, arg1) ||
 			op0 == ir.PtrAdd && op1 == ir.PtrAdd && m.ruleOrderedOffsets(v, arg0, arg1) ||
 			op0 == ir.PtrToInt && op1 == ir.PtrToInt && m.ruleCompareAddresses(v, arg0, arg1)
-	case ir.FEq, ir.FNe, ir.FUnordered:
+	case ir.FEq, ir.FUnordered:
 		arg0 := f.Arg(v, 0)
 		arg1 := f.Arg(v, 1)
 		return m.ruleCompareNan(v, arg0, arg1) ||
 			m.ruleCompareNan(v, arg1, arg0) ||
+			m.ruleFloatCompare(v, arg0, arg1) ||
+			m.ruleFloatCompare(v, arg1, arg0)
+	case ir.FNe:
+		arg0 := f.Arg(v, 0)
+		arg1 := f.Arg(v, 1)
+		return m.ruleCompareNan(v, arg0, arg1) ||
+			m.ruleCompareNan(v, arg1, arg0) ||
+			m.ruleDiffersFromSelf(v, arg0, arg1) ||
 			m.ruleFloatCompare(v, arg0, arg1) ||
 			m.ruleFloatCompare(v, arg1, arg0)
 	case ir.FLt:
@@ -1044,6 +1056,29 @@ func (m *Rewriter) ruleAddMultiples(v, v1, v2 ir.Value) bool {
 			if m.covers(v, v1) && m.covers(v, v2) && m.allow("add-multiples", v) {
 				m.replace(v, m.withConst(ir.Mul, 0, x, c+d))
 				return true
+			}
+		}
+	}
+	return false
+}
+
+func (m *Rewriter) ruleAddDistribute(v, s, v1 ir.Value) bool {
+	f := m.f
+	t := f.Type(v)
+	v2 := f.Arg(s, 0)
+	v3 := f.Arg(s, 1)
+	if f.Op(v2) == ir.Add {
+		x := f.Arg(v2, 0)
+		v4 := f.Arg(v2, 1)
+		if f.Op(v4) == ir.Const {
+			c, _ := f.Const(v4)
+			if f.Op(v3) == ir.Const {
+				d, _ := f.Const(v3)
+				e, _ := f.Const(v1)
+				if m.covers(v, s) && m.covers(v, v2) && isFactor(f.Op(s), d) && m.allow("add-distribute", v) {
+					m.replace(v, m.withConst(ir.Add, 0, m.withConst(f.Op(s), 0, x, d), eval(f.Op(s), t, c, d)+e))
+					return true
+				}
 			}
 		}
 	}
@@ -2204,6 +2239,21 @@ func (m *Rewriter) ruleLessNotEqual(v, c, v1 ir.Value) bool {
 			return true
 		}
 		v2, v3 = v3, v2
+	}
+	return false
+}
+
+func (m *Rewriter) ruleIndexInBounds(v, v1, v2 ir.Value) bool {
+	f := m.f
+	x := f.Arg(v1, 0)
+	v3 := f.Arg(v1, 1)
+	if f.IsConst(v3, -1) {
+		v4 := f.Arg(v2, 0)
+		n := f.Arg(v2, 1)
+		if v4 == x && m.NonNegative(n) && m.allow("index-in-bounds", v) {
+			m.replace(v, m.binary(ir.ULt, 0, x, n))
+			return true
+		}
 	}
 	return false
 }
@@ -3462,6 +3512,21 @@ func (m *Rewriter) ruleAboveMasked(v, x, v1 ir.Value) bool {
 	return false
 }
 
+func (m *Rewriter) ruleQuotientBelow(v, v1, v2 ir.Value) bool {
+	f := m.f
+	x := f.Arg(v1, 0)
+	v3 := f.Arg(v1, 1)
+	if f.Op(v3) == ir.Const {
+		c, _ := f.Const(v3)
+		d, _ := f.Const(v2)
+		if m.covers(v, v1) && c != 0 && eval(ir.UMulOverflows, f.Type(x), c, d) == 0 && m.allow("quotient-below", v) {
+			m.replace(v, m.withConst(ir.ULt, 0, x, c*d))
+			return true
+		}
+	}
+	return false
+}
+
 func (m *Rewriter) ruleBelowModulus(v, v1, y ir.Value) bool {
 	f := m.f
 	t := f.Type(v)
@@ -4357,6 +4422,14 @@ func (m *Rewriter) ruleCompareNan(v, x, y ir.Value) bool {
 			m.replace(v, f.Bool(op == ir.FNe || op == ir.FUnordered))
 			return true
 		}
+	}
+	return false
+}
+
+func (m *Rewriter) ruleDiffersFromSelf(v, x, v1 ir.Value) bool {
+	if v1 == x && m.allow("differs-from-self", v) {
+		m.replace(v, m.binary(ir.FUnordered, 0, x, x))
+		return true
 	}
 	return false
 }
