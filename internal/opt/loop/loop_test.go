@@ -20,6 +20,8 @@ var passes = map[string]func(*ir.Func, *loop.Scratch) bool{
 	"unswitch":       loop.Unswitch,
 	"idioms":         loop.Idioms,
 	"delete":         loop.Delete,
+	"vectorize":      loop.Vectorize,
+	"straight":       loop.VectorizeStraight,
 	"inductions":     loop.Inductions,
 	"exit-tests":     loop.ExitTests,
 	"delay-counters": loop.DelayCounters,
