@@ -59,8 +59,8 @@ var loopPasses = [...]step{
 	{pass: deleteLoops, then: []step{tidy, {pass: deleteLoops}}}, // after idioms, which leave loops idle
 	{pass: vectorize, then: []step{tidy}},
 	{pass: inductions, then: sweep[:1]}, // hides subscripts from alias analysis, so it comes late
-	{pass: exitTests},
 	{pass: unroll},
+	{pass: exitTests},
 }
 
 // tidy cleans up after the passes before it, if they have changed anything.
@@ -142,7 +142,7 @@ var passes = [numPasses]pass{
 	simplify:          {"simplify", "tree-fre", fromO1, opt.Simplify, "Fold constants, apply identities, and reuse values and loads"},
 	deadCode:          {"dead-code", "tree-dce", fromO1, opt.DeadCode, "Remove code whose results are unused"},
 	cleanCFG:          {"clean-cfg", "clean-cfg", fromO1, opt.CleanCFG, "Remove empty and unreachable blocks, and join the others"},
-	joinTests:         {"join-tests", "join-tests", fromO1, opt.JoinTests, "Make successive comparisons of one value at once"},
+	joinTests:         {"join-tests", "if-conversion", fromO1, opt.JoinTests, ""},
 	tailRecursion:     {"tail-recursion", "optimize-sibling-calls", fromO2, flow.TailRecursion, "Turn calls that end a function into jumps and loops"},
 	wholeModule:       {name: "whole-module"},
 	constantStatics:   {"constant-statics", "ipa-reference", fromO1, nil, "Find the static variables that no pointer reaches, or nothing writes"},
@@ -170,7 +170,7 @@ var passes = [numPasses]pass{
 	vectorizeStraight: {"vectorize-straight", "tree-slp-vectorize", forSpeed, loop.VectorizeStraight, "Join alike statements into one with vector instructions"},
 	inductions:        {"inductions", "ivopts", fromO1, loop.Inductions, "Widen counters and replace multiplications by running sums"},
 	exitTests:         {"exit-tests", "ivopts", fromO1, loop.ExitTests, ""},
-	unroll:            {"unroll", "unroll-loops", 1 << O3, loop.Unroll, "Repeat the body of a small loop to test its end less often"},
+	unroll:            {"unroll", "unroll-loops", 0, loop.Unroll, "Repeat the body of a small loop to test its end less often"},
 	expand:            {"expand", "expand-operations", fromO1, opt.Expand, "Replace division by constants and short copies with cheaper code"},
 	ifConvert:         {"if-convert", "if-conversion", fromO1, opt.IfConvert, "Replace short branches by selects"},
 	mergeAccesses:     {"merge-accesses", "store-merging", fromO2, opt.MergeAccesses, "Join adjacent loads and stores"},

@@ -125,21 +125,27 @@ func (w *worker) inline(u *unit) {
 		}
 		return
 	}
-	changed := u.Changed
+	inlining := inlineRequired
 	if w.enabled[inlineSmall] {
-		changed = w.run(f, inlineSmall) || changed
-	} else {
-		changed = w.run(f, inlineRequired) || changed
+		inlining = inlineSmall
 	}
-	if w.run(f, inferEffects) || changed {
+	inlined := w.run(f, inlining)
+	if !w.run(f, inferEffects) && !inlined && !u.Changed {
+		return
+	}
+	indirect := ipo.IndirectCalls(f)
+	w.runAll(f, earlyPasses[:])
+	if indirect > 0 && ipo.IndirectCalls(f) < indirect && w.run(f, inlining) {
 		w.runAll(f, earlyPasses[:])
-		w.store(u, f)
 	}
+	w.store(u, f)
 }
 
 // finish takes a function through the late passes and the back end.
 func (w *worker) finish(u *unit) {
-	if u.references = nil; !u.Sym.IsDefined() {
+	// A static function may be gone by the time the compiler itself calls its
+	// name, as it may memcpy's. The library's is then meant.
+	if u.references = nil; !u.Sym.IsDefined() || u.Body == nil {
 		return
 	}
 	f := w.load(u.Body)

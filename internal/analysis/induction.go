@@ -84,7 +84,10 @@ func (c *Cycle) stride(v ir.Value, promise ir.Flags, depth int) (int64, bool) {
 	op := f.Op(v)
 	switch op {
 	case ir.SExt, ir.ZExt:
-		return c.stride(f.Arg(v, 0), ExtensionPromise(f, v), depth-1)
+		inner := ExtensionPromise(f, v)
+		x, ok := c.stride(f.Arg(v, 0), inner, depth-1)
+		// A signed value that crosses zero jumps when it is then read as unsigned.
+		return x, ok && (op == ir.ZExt || promise&ir.NoUnsignedWrap == 0)
 	case ir.Add, ir.PtrAdd, ir.Sub, ir.Mul, ir.Shl:
 	case ir.Trunc:
 		x, ok := c.stride(f.Arg(v, 0), 0, depth-1)
@@ -114,20 +117,31 @@ func (c *Cycle) stride(v ir.Value, promise ir.Flags, depth int) (int64, bool) {
 
 // EmitFirst adds code that computes v as it is in the first iteration. v must have a stride.
 func (c *Cycle) EmitFirst(at *ir.Builder, v ir.Value) ir.Value {
+	return c.emitFirst(at, v, ir.Invalid, c.f.Type(v))
+}
+
+// emitFirst computes the first value of v, extended to type t. Extensions go to
+// the leaves, since the promises that the stride rests on may be broken in a
+// first iteration that does not use v.
+func (c *Cycle) emitFirst(at *ir.Builder, v ir.Value, extension ir.Op, t ir.Type) ir.Value {
 	f := c.f
 	switch op := f.Op(v); {
 	case c.IsInvariant(v):
-		return v
 	case op == ir.Phi:
-		return f.Arg(v, c.Entry)
-	case op.IsConversion():
-		if op == ir.ZExt && f.NoUnsignedWrap(v) {
-			op = ir.SExt // as its stride assumes, even in an iteration that does not compute it
+		v = f.Arg(v, c.Entry)
+	case op == ir.Trunc:
+		v = at.Convert(op, f.Type(v), c.EmitFirst(at, f.Arg(v, 0)))
+	case op == ir.SExt || op == ir.ZExt:
+		if ExtensionPromise(f, v) == ir.NoSignedWrap {
+			op = ir.SExt
 		}
-		return at.Convert(op, f.Type(v), c.EmitFirst(at, f.Arg(v, 0)))
-	default:
+		return c.emitFirst(at, f.Arg(v, 0), op, t)
+	case op == ir.PtrAdd:
 		return at.Binary(op, 0, c.EmitFirst(at, f.Arg(v, 0)), c.EmitFirst(at, f.Arg(v, 1)))
+	default:
+		return at.Binary(op, 0, c.emitFirst(at, f.Arg(v, 0), extension, t), c.emitFirst(at, f.Arg(v, 1), extension, t))
 	}
+	return at.Resize(extension, t, v)
 }
 
 // ExtensionPromise returns the flag that lets an SExt or ZExt move inside the arithmetic that feeds it.

@@ -11,6 +11,7 @@ package ipo
 import (
 	"slices"
 
+	"lucc/internal/analysis"
 	"lucc/ir"
 )
 
@@ -40,6 +41,9 @@ func SimplifyParameters(stages [][]*Group) {
 func (fn *Function) hasOnlyKnownCalls() bool {
 	f := fn.Body
 	if fn.addressTaken || f.Sig.Variadic || f.Has(ir.NoOptimize) || fn.Sym.Has(ir.AlwaysInline|ir.NoClone|ir.Naked) {
+		return false
+	}
+	if analysis.IsMemoryFunction(fn.Sym) {
 		return false
 	}
 	return !slices.ContainsFunc(fn.calls, func(s site) bool {

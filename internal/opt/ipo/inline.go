@@ -90,6 +90,16 @@ func (in *Inliner) rounds(fn *Function, f *ir.Func, optional bool, choose func(f
 	return changed
 }
 
+// IndirectCalls counts the calls through pointers. If simplifying lowers it, there may be more to inline.
+func IndirectCalls(f *ir.Func) (count int) {
+	for v := range f.Values() {
+		if f.Op(v) == ir.Call && f.Callee(v) == nil {
+			count++
+		}
+	}
+	return count
+}
+
 // consider makes a call a candidate if nothing forbids inlining it.
 func (in *Inliner) consider(fn *Function, f *ir.Func, call ir.Value, optional bool) {
 	callee := in.Program.Function(f.Callee(call))

@@ -20,6 +20,9 @@ func ExitTests(f *ir.Func, s *Scratch) (changed bool) {
 		if !ok || !s.loops.IsInnermost(c.Loop) || !s.isOnlyTested(&count) {
 			continue
 		}
+		if count.Op == ir.Ne && count.Step != 1 && count.Step != -1 {
+			continue // it may miss its limit, if the loop is sure to end in another way
+		}
 		if _, known := count.Repeats(f); !known && !count.Guarded && count.Op != ir.Ne {
 			continue // working out the end would cost more than a short loop saves
 		}

@@ -20,7 +20,7 @@ const maxIdiomAccesses = 8
 
 // Idioms replaces stores in loops by fills and copies.
 func Idioms(f *ir.Func, s *Scratch) (changed bool) {
-	if f.Has(ir.NoLibrary) || isMemoryFunction(f.Sym.Name) || !s.find(f) {
+	if f.Has(ir.NoLibrary) || analysis.IsMemoryFunction(f.Sym) || !s.find(f) {
 		return false
 	}
 	s.aliases = s.Aliases(f)
@@ -40,11 +40,6 @@ func Idioms(f *ir.Func, s *Scratch) (changed bool) {
 		}
 	}
 	return changed
-}
-
-// isMemoryFunction tells the functions that Fill and Copy call, which must not call themselves.
-func isMemoryFunction(name string) bool {
-	return name == "memset" || name == "memcpy" || name == "memmove"
 }
 
 // plainAccesses appends the loop's loads and stores, or nothing if it touches memory in any other way.

@@ -56,13 +56,15 @@ func (s *Scratch) findInvariantTest(l analysis.Loop) ir.Block {
 func (s *Scratch) unswitch(l analysis.Loop, test ir.Block) {
 	f, header, entry := s.f, s.loops.Header(l), s.entry(l)
 	jump, cond := f.Last(entry.Block), f.Arg(f.Last(test), 0)
-	if s.loops.Contains(l, f.Block(cond)) {
-		f.MoveBefore(cond, jump)
-	}
 	s.copyLoop(l)
-	// The loop might never have come to the test, so its condition may be poison.
+	// The loop might never have come to the test, so what it tests may be poison.
 	at := f.Before(jump)
-	f.Rewrite(jump, ir.Branch, 0, at.Unary(ir.Freeze, 0, cond))
+	if op := f.Op(cond); op.IsCompare() {
+		cond = at.Compare(op, at.Unary(ir.Freeze, 0, f.Arg(cond, 0)), at.Unary(ir.Freeze, 0, f.Arg(cond, 1)))
+	} else {
+		cond = at.Unary(ir.Freeze, 0, cond)
+	}
+	f.Rewrite(jump, ir.Branch, 0, cond)
 	s.takeOperands(entry)
 	f.AddEdge(entry.Block, s.cloner.Block(header), 0)
 	s.addOperands(s.cloner.Block(header))
