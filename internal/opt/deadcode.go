@@ -12,12 +12,16 @@ import "lucc/ir"
 
 // DeadCode removes the instructions on which nothing depends.
 func DeadCode(f *ir.Func, s *Scratch) {
-	live, pending := &s.seen, s.values[:0]
+	live, pending, suspects := &s.seen, s.values[:0], s.suspects[:0]
 	live.Reset(f.NumValues())
 	// Most operands are older than their users, so going backwards reaches them
 	// in passing. Only a newer one needs the worklist.
 	for v := ir.Value(f.NumValues() - 1); v > 0; v-- {
-		if f.Block(v) == 0 || !live.Has(v) && (f.Op(v) < ir.Load || !f.HasEffect(v)) {
+		if f.Block(v) == 0 {
+			continue
+		}
+		if !live.Has(v) && (f.Op(v) < ir.Load || !f.HasEffect(v)) {
+			suspects = append(suspects, v)
 			continue
 		}
 		live.Add(v)
@@ -32,9 +36,9 @@ func DeadCode(f *ir.Func, s *Scratch) {
 			}
 		}
 	}
-	s.values = pending
+	s.values, s.suspects = pending, suspects
 	allowed := false
-	for v := range f.Values() {
+	for _, v := range suspects {
 		if live.Has(v) {
 			continue
 		}

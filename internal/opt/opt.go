@@ -34,7 +34,8 @@ type Scratch struct {
 	values  []ir.Value
 	uses    []int32
 
-	leaders, lastEdge []int32 // for simplifySwitch
+	suspects          []ir.Value // for DeadCode
+	leaders, lastEdge []int32    // for simplifySwitch
 
 	walk     walk
 	promoter promoter

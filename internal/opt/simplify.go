@@ -126,6 +126,9 @@ func (w *walk) Visit(v ir.Value) ir.Value {
 	if op == ir.Phi {
 		return w.visitPhi(v)
 	}
+	if op == ir.Jump {
+		return v
+	}
 	w.substitute(v)
 	switch {
 	case op.IsPure():

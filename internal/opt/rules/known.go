@@ -80,14 +80,14 @@ func (k known) either(other known) known { return known{k.zeros & other.zeros, k
 
 func (m *Rewriter) derive(v ir.Value, t ir.Type) known {
 	f := m.f
-	op, args := f.Op(v), f.Args(v)
-	from := f.Type(args[0])
+	op, first := f.Op(v), f.Arg(v, 0)
+	from := f.Type(first)
 	if from.IsWide() {
 		return known{}
 	}
-	x, y := m.known(args[0]), known{}
-	if len(args) > 1 {
-		y = m.known(args[1])
+	x, y := m.known(first), known{}
+	if op.Arity() > 1 {
+		y = m.known(f.Arg(v, 1))
 	}
 	switch op {
 	case ir.And:
@@ -120,7 +120,7 @@ func (m *Rewriter) derive(v ir.Value, t ir.Type) known {
 	case ir.SMin, ir.UMax:
 		return x.either(y)
 	case ir.Select:
-		return y.either(m.known(args[2]))
+		return y.either(m.known(f.Arg(v, 2)))
 	case ir.Clz, ir.Ctz, ir.Popcount:
 		return atMost(uint64(t.Bits()))
 	case ir.ZExt:

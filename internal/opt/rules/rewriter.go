@@ -56,11 +56,8 @@ func (m *Rewriter) Begin(f *ir.Func, gate *diag.Gate, host Host) {
 // may put v's operands in order, and adds what it needs ahead of v.
 func (m *Rewriter) Rewrite(v ir.Value) ir.Value {
 	f := m.f
-	op, args := f.Op(v), f.Args(v)
-	if len(args) == 0 {
-		return 0
-	}
-	if f.Op(args[0]) <= ir.Poison {
+	op := f.Op(v)
+	if f.Op(f.Arg(v, 0)) <= ir.Poison {
 		if folded := fold.Inst(f, v); folded != 0 && m.allow("fold", v) {
 			return folded
 		}
@@ -89,8 +86,7 @@ func (m *Rewriter) orderOperands(v ir.Value, op ir.Op) {
 	if op.Arity() != 2 {
 		return
 	}
-	args := f.Args(v)
-	x, y := args[0], args[1]
+	x, y := f.Arg(v, 0), f.Arg(v, 1)
 	constantFirst := f.Op(x) <= ir.WideConst && f.Op(y) > ir.WideConst
 	switch op {
 	case ir.SGt, ir.SGe, ir.UGt, ir.UGe:
