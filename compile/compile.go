@@ -47,6 +47,7 @@ type unit struct {
 	*ipo.Function
 	template   sync.Once // loads an always_inline function at O0
 	code       asm.Piece
+	variant    *asm.Piece   // the code of its copy for wider vectors, if it has one
 	references []*ir.Symbol // of its body or, once it has that, its code
 	errors     ErrorList
 	warnings   []*Error

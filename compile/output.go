@@ -47,11 +47,14 @@ func newOutput(options *Options) *back.Unit {
 }
 
 // generate runs the back end, which may add calls of library functions to f.
-func (w *worker) generate(u *unit, f *ir.Func) {
+func (w *worker) generate(u *unit, f *ir.Func) { w.generateAs(u, f, u.Sym.Index) }
+
+// generateAs is generate for a piece of the object with that number.
+func (w *worker) generateAs(u *unit, f *ir.Func, piece int) {
 	w.reportForbiddenCalls(u, f)
 	w.pass = backEnd
 	start := w.clock()
-	code, err := w.generator.Function(w.module, f)
+	code, err := w.generator.Function(w.module, f, piece)
 	w.charge(backEnd, start)
 	if failure, ok := errors.AsType[*back.Error](err); ok {
 		w.report(failure.Pos, failure.Message)
@@ -79,6 +82,9 @@ func (w *worker) reportForbiddenCalls(u *unit, f *ir.Func) {
 	}
 }
 
+// numExtraPieces counts the pieces that are numbered after the module's symbols: its start and its data.
+const numExtraPieces = 2
+
 // pieces returns the parts of the object in order.
 func (c *compilation) pieces() []asm.Piece {
 	b := c.output.Asm.NewBuffer()
@@ -97,6 +103,9 @@ func (c *compilation) pieces() []asm.Piece {
 	for _, sym := range c.used {
 		if u := c.unitOf(sym); u != nil && sym.IsDefined() {
 			pieces = append(pieces, u.code)
+			if u.variant != nil {
+				pieces = append(pieces, *u.variant)
+			}
 		}
 		data.symbol(sym)
 	}

@@ -110,6 +110,7 @@ const (
 	vectorizeShort
 	vectorize
 	vectorizeStraight
+	vectorVariant
 	inductions
 	exitTests
 	unroll
@@ -168,6 +169,7 @@ var passes = [numPasses]pass{
 	vectorizeShort:    {"vectorize-short", "tree-loop-vectorize", forSpeed, loop.VectorizeShort, ""},
 	vectorize:         {"vectorize", "tree-loop-vectorize", forSpeed, loop.Vectorize, "Run several iterations of a loop at once, with vector instructions"},
 	vectorizeStraight: {"vectorize-straight", "tree-slp-vectorize", forSpeed, loop.VectorizeStraight, "Join alike statements into one with vector instructions"},
+	vectorVariant:     {"vector-variant", "vector-variants", 1 << O3, nil, "Give a function with vector loops a copy for AVX2, chosen as it runs"},
 	inductions:        {"inductions", "ivopts", fromO1, loop.Inductions, "Widen counters and replace multiplications by running sums"},
 	exitTests:         {"exit-tests", "ivopts", fromO1, loop.ExitTests, ""},
 	unroll:            {"unroll", "unroll-loops", 0, loop.Unroll, "Repeat the body of a small loop to test its end less often"},

@@ -36,10 +36,11 @@ type worker struct {
 	work, spare ir.Func
 	cloner      ir.Cloner
 
-	unit  *unit
-	pass  passID
-	stale bool // the function has changed since the simplifier ran
-	spent [numPasses]time.Duration
+	unit       *unit
+	pass       passID
+	stale      bool // the function has changed since the simplifier ran
+	vectorized bool // one of its loops was
+	spent      [numPasses]time.Duration
 }
 
 func (c *compilation) worker(i int) *worker {
@@ -85,7 +86,7 @@ type verifierError struct{ error }
 
 // do runs work on behalf of u, and turns a panic into u's internal error.
 func (w *worker) do(u *unit, work func()) {
-	w.unit, w.scalar.Gate, w.stale = u, &u.Gate, false
+	w.unit, w.scalar.Gate, w.stale, w.vectorized = u, &u.Gate, false, false
 	defer func() {
 		cause := recover()
 		if cause == nil {
@@ -154,7 +155,11 @@ func (w *worker) finish(u *unit) {
 	} else {
 		w.runAll(f, latePasses[:])
 	}
-	w.generate(u, w.compact(f))
+	if w.vectorized && w.enabled[vectorVariant] {
+		w.generateWithVariant(u, f)
+	} else {
+		w.generate(u, w.compact(f))
+	}
 }
 
 // compileDirectly does only what a function's meaning needs.
@@ -273,6 +278,7 @@ func (w *worker) run(f *ir.Func, id passID) (changed bool) {
 		panic("compile: a pass has an unknown form")
 	}
 	w.stale = id != simplify && (w.stale || changed && reports || f.NumValues() > values)
+	w.vectorized = w.vectorized || id == vectorize && changed
 	w.charge(id, start)
 	w.inspect(id, f)
 	return changed

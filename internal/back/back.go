@@ -146,9 +146,9 @@ func (w *Worker) Fail(v ir.Value, format string, args ...any) {
 	panic(&Error{Pos: pos, Message: fmt.Sprintf(format, args...)})
 }
 
-// Function compiles f, a function of m, and changes it. The piece is numbered
-// as f's symbol is. An error is an *Error; a fault in the compiler panics.
-func (w *Worker) Function(m *ir.Module, f *ir.Func) (code asm.Piece, err error) {
+// Function compiles f, a function of m, and changes it. No other piece may
+// have its number. An error is an *Error; a fault in the compiler panics.
+func (w *Worker) Function(m *ir.Module, f *ir.Func, number int) (code asm.Piece, err error) {
 	defer func() {
 		cause := recover()
 		if failure, ok := cause.(*Error); ok {
@@ -158,7 +158,7 @@ func (w *Worker) Function(m *ir.Module, f *ir.Func) (code asm.Piece, err error) 
 		}
 	}()
 	w.Func, w.Optimize = f, !w.Quick && !f.Has(ir.NoOptimize)
-	w.Out.Begin(f.Sym.Index)
+	w.Out.Begin(number)
 	w.Pool.reset(w.Out)
 
 	w.legalizer.Run(m, f)

@@ -33,7 +33,7 @@ func generate(unit *back.Unit, m *ir.Module, features machine.Features, sym *ir.
 	var f ir.Func
 	f.CopyFrom(sym.Body)
 	f.Features = uint64(features)
-	return unit.NewWorker().Function(m, &f)
+	return unit.NewWorker().Function(m, &f, f.Sym.Index)
 }
 
 // TestFiles compares each function's assembly with its section. The line

@@ -22,15 +22,16 @@ func (m *generator) isMask(v ir.Value, depth int) bool {
 
 const maskDepth = 3
 
-// wholeOf looks through a Shuffle that takes the first lanes of a 16-byte vector, or its upper half.
+// wholeOf looks through a Shuffle that takes the first lanes of a vector, or those from its eighth byte on.
 func (m *generator) wholeOf(x ir.Value) (whole ir.Value, upper bool) {
 	f := m.f
-	if f.Op(x) != ir.Shuffle || f.Type(f.Arg(x, 0)).Size() > xmmSize {
+	if f.Op(x) != ir.Shuffle {
 		return x, false
 	}
-	bytes := planShuffle(f, x).bytes
-	if len(bytes) <= xmmSize/2 && runs(bytes, len(bytes)) && (bytes[0] == 0 || bytes[0] == xmmSize/2) {
-		return f.Arg(x, 0), bytes[0] != 0
+	plan := planShuffle(f, x)
+	upper = len(plan.bytes) <= xmmSize/2 && runs(plan.bytes, len(plan.bytes)) && plan.bytes[0] == xmmSize/2
+	if upper || plan.kind == byNothing {
+		return f.Arg(x, 0), upper
 	}
 	return x, false
 }
@@ -46,8 +47,10 @@ func (m *generator) extendLanes(v, x ir.Value) {
 		in := m.plain(forms[laneIndex(from)][laneIndex(t)-1], width(t)).result(v)
 		if m.isLoad(x) && t.Size() >= xmmSize {
 			in.accessed(x).emit()
-		} else {
+		} else if upper {
 			in.value(x).emit()
+		} else {
+			in.value(whole).emit()
 		}
 		return
 	}

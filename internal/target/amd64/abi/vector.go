@@ -1,6 +1,12 @@
 package abi
 
-import "lucc/ir"
+import (
+	"slices"
+	"strings"
+
+	"lucc/internal/machine"
+	"lucc/ir"
+)
 
 // VectorCost estimates how many instructions an operation on vectors takes,
 // after it has been split into registers.
@@ -108,4 +114,22 @@ func laneWiseCost(f *ir.Func, v ir.Value, op ir.Op, lane, from ir.Type) int {
 		return 0
 	}
 	return 1
+}
+
+// An Extension is a set of features that a program can test for as it runs:
+// they are there if a word of the runtime's has the mask's bit.
+type Extension struct {
+	Name     string
+	Features machine.Features
+	Variable string
+	Offset   int32
+	Mask     int64
+}
+
+// WiderVectors returns the extension that is worth a second copy of vector code, unless set has it.
+func (t Target) WiderVectors(set machine.Features) (Extension, bool) {
+	const name, firstFeatureWord = "avx2", 12
+	wider, _ := t.ApplyFeature(set, name)
+	bit := slices.Index(strings.Fields(cpuFeatures), name)
+	return Extension{name, wider, "__cpu_model", firstFeatureWord, 1 << bit}, set&AVX2 == 0
 }
