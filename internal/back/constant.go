@@ -180,7 +180,22 @@ func (s *Selector) defineShared() {
 
 // NewConstant returns a register for a constant that has no IR value.
 func (s *Selector) NewConstant(t ir.Type, recipe mir.Inst) mir.Reg {
-	return s.newConstant(t, recipe, s.hoistingLoop())
+	const maxSearched = 16
+	l, h, m := s.hoistingLoop(), &s.hoisting, s.machine
+	if l == 0 {
+		return s.newConstant(t, recipe, 0)
+	}
+	for i, n := h.loops[l].first, 0; i != 0 && n < maxSearched; i, n = h.constants[i].next, n+1 {
+		known := m.Virtuals[h.constants[i].reg]
+		if known.Class == ClassOf(t) && known.Size >= registerSize(t) && isSameRecipe(&m.Recipes[known.Recipe], &recipe) {
+			return h.constants[i].reg
+		}
+	}
+	return s.newConstant(t, recipe, l)
+}
+
+func isSameRecipe(a, b *mir.Inst) bool {
+	return a.Op == b.Op && a.Aux == b.Aux && a.Size == b.Size && a.Mode == b.Mode && a.Ref == b.Ref && a.Disp == b.Disp && a.Imm == b.Imm
 }
 
 func (s *Selector) newConstant(t ir.Type, recipe mir.Inst, l analysis.Loop) mir.Reg {

@@ -10,6 +10,7 @@ import (
 
 const (
 	functionAlign = 16
+	cacheLine = 64
 	loopAlign     = 16
 	maxLoopSkip   = 10 // more padding than this costs more than the alignment gains
 )
@@ -33,7 +34,9 @@ func (w *Worker) emitFunction() {
 	w.generator.EmitStart()
 	places := w.Layout.places
 	for i, place := range places {
-		if place.aligned {
+		if place.aligned && place.loopBytes != 0 { // pads only if the loop would cross a line
+			out.Align(cacheLine, int(place.loopBytes)-1)
+		} else if place.aligned {
 			out.Align(loopAlign, maxLoopSkip)
 		}
 		if place.labeled {

@@ -51,6 +51,7 @@ type Place struct {
 	Prologue, Framed bool
 
 	labeled, aligned bool
+	loopBytes uint8 // roughly, of the loop that starts here, if that fits in a cache line
 }
 
 // A Layout orders the blocks of a function.
@@ -74,6 +75,7 @@ type layoutBlock struct {
 	place      uint32 // its own, not a copy's
 	entries    uint32 // edges into it from reachable blocks, less those that copy it
 	backward   uint64 // the frequency of jumps to it from further on
+	loopEnd uint32 // the place of the most frequent of those
 	prologue   bool
 	framed     bool
 	labeled    bool
@@ -355,6 +357,9 @@ func (l *Layout) markTargets(align bool) {
 			to.labeled = true
 			if to.place <= uint32(i) && l.m.Blocks[edge.To].Loop != 0 {
 				to.backward += uint64(edge.Frequency)
+				if uint64(edge.Frequency)*2 >= to.backward {
+					to.loopEnd = uint32(i)
+				}
 			}
 		}
 	}
@@ -373,6 +378,22 @@ func (l *Layout) markTargets(align bool) {
 				}
 			}
 			place.aligned = block.backward >= alignGain*padded
+			place.loopBytes = l.estimateLoop(l.places[block.place : block.loopEnd+1])
 		}
 	}
+}
+
+// estimateLoop returns about how many bytes a loop has, or zero if it is longer than a cache line or calls.
+func (l *Layout) estimateLoop(places []Place) uint8 {
+	const perInst, perBlock = 4, 2
+	bytes := 0
+	for _, place := range places {
+		if bytes += perBlock + perInst*l.length(place.Block, cacheLine/perInst); bytes > cacheLine {
+			return 0
+		}
+		if slices.ContainsFunc(l.m.InstsOf(&l.m.Blocks[place.Block]), func(in mir.Inst) bool { return in.Traits&mir.Calls != 0 }) {
+			return 0
+		}
+	}
+	return uint8(bytes)
 }

@@ -80,14 +80,17 @@ func (m *generator) constantBits(v ir.Value) (low, high uint64) {
 	return 0, 0
 }
 
+// integerRecipe marks the recipes that can also write a spill slot.
 func (m *generator) integerRecipe(bits uint64) mir.Inst {
 	switch {
 	case bits == 0:
-		return m.special(opZero).Inst
+		return m.special(opZero).traits(mir.UpdatesMemory).Inst
+	case bits <= math.MaxInt32:
+		return m.plain(isa.MOV, 4).imm(int64(bits)).traits(mir.UpdatesMemory).Inst
 	case bits <= math.MaxUint32:
 		return m.plain(isa.MOV, 4).imm(int64(bits)).Inst
 	case fitsInt32(int64(bits)):
-		return m.plain(isa.MOV, 8).imm(int64(bits)).Inst
+		return m.plain(isa.MOV, 8).imm(int64(bits)).traits(mir.UpdatesMemory).Inst
 	}
 	return m.plain(isa.MOVABS, 8).imm(int64(bits)).Inst
 }
@@ -116,7 +119,7 @@ func (m *generator) dynamicThreadAddress(sym *ir.Symbol) mir.Reg {
 
 // materialize computes a value that has a recipe into a register.
 func (m *generator) materialize(to mir.Reg, recipe mir.Inst) {
-	recipe.Loc = m.f.Loc(m.Root)
+	recipe.Loc, recipe.Traits = m.f.Loc(m.Root), 0
 	m.Machine.Append(recipe, mir.Def(to))
 }
 

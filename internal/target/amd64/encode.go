@@ -35,10 +35,13 @@ func (m *generator) EmitBlock(place back.Place, next uint32) {
 	for i := range insts {
 		in := &insts[i]
 		m.Locate(in.Loc)
-		switch operands := m.Machine.OperandsOf(in); in.Op {
-		case opPlain:
+		switch operands := m.Machine.OperandsOf(in); {
+		case in.Traits&mir.UpdatesMemory != 0 && len(operands) == 1 && operands[0].Reg.IsSlot(): // a constant
+			slot := operands[0].Reg
+			m.put(isa.MOV, min(m.Machine.SpillSizes[slot.Slot()], wordSize), m.argument(slot), isa.Imm(in.Imm))
+		case in.Op == opPlain:
 			m.putPlain(in, operands[in.Cond:])
-		case mir.Copy:
+		case in.Op == mir.Copy:
 			m.move(operands[0].Reg, operands[1].Reg, in.Size)
 		default:
 			m.putSpecial(in, operands)
