@@ -10,7 +10,7 @@ import (
 
 const (
 	functionAlign = 16
-	cacheLine = 64
+	cacheLine     = 64
 	loopAlign     = 16
 	maxLoopSkip   = 10 // more padding than this costs more than the alignment gains
 )
@@ -34,8 +34,8 @@ func (w *Worker) emitFunction() {
 	w.generator.EmitStart()
 	places := w.Layout.places
 	for i, place := range places {
-		if place.aligned && place.loopBytes != 0 { // pads only if the loop would cross a line
-			out.Align(cacheLine, int(place.loopBytes)-1)
+		if place.aligned && place.loopBytes != 0 {
+			out.Align(cacheLine, int(place.loopBytes)-1) // pads only if the loop would cross a line
 		} else if place.aligned {
 			out.Align(loopAlign, maxLoopSkip)
 		}

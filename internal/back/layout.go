@@ -51,7 +51,7 @@ type Place struct {
 	Prologue, Framed bool
 
 	labeled, aligned bool
-	loopBytes uint8 // roughly, of the loop that starts here, if that fits in a cache line
+	loopBytes        uint8 // roughly, of the loop that starts here, if that fits in a cache line
 }
 
 // A Layout orders the blocks of a function.
@@ -75,7 +75,7 @@ type layoutBlock struct {
 	place      uint32 // its own, not a copy's
 	entries    uint32 // edges into it from reachable blocks, less those that copy it
 	backward   uint64 // the frequency of jumps to it from further on
-	loopEnd uint32 // the place of the most frequent of those
+	loopEnd    uint32 // the place of the most frequent of those
 	prologue   bool
 	framed     bool
 	labeled    bool

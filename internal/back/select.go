@@ -32,8 +32,7 @@ type Selecting interface {
 	Select(v ir.Value)
 	// SelectEntry appends those that open the function, once all else is selected.
 	SelectEntry()
-	// Share returns a register that already holds the result of an extension
-	// or a Bitcast, or else NoReg.
+	// Share returns a register that already holds the result of an extension, or else NoReg.
 	Share(v ir.Value) mir.Reg
 	// Recipe returns the instruction that computes a floating value other than
 	// a parameter. If there is none, it appends code and returns the result.
@@ -274,9 +273,9 @@ func (s *Selector) resolve(v ir.Value, mayHoist bool) mir.Reg {
 		return state.reg
 	}
 	switch op := f.Op(v); {
-	case op.IsFloating() && op != ir.Param:
+	case s.isConstant(v):
 		return s.constant(v, mayHoist)
-	case op == ir.ZExt || op == ir.SExt || op == ir.Bitcast:
+	case (op == ir.ZExt || op == ir.SExt) && !s.isConstant(s.Underlying(f.Arg(v, 0))):
 		if state.reg = s.target.Share(v); state.reg != 0 {
 			state.usage |= shared
 			return state.reg
@@ -286,11 +285,20 @@ func (s *Selector) resolve(v ir.Value, mayHoist bool) mir.Reg {
 	return state.reg
 }
 
+// isConstant reports whether v has a recipe. Its register serves only the user that asked, so no value may share it.
+func (s *Selector) isConstant(v ir.Value) bool {
+	return s.f.Op(v).IsFloating() && s.f.Op(v) != ir.Param
+}
+
 // Underlying looks through the conversions that change no bits of a register.
 func (s *Selector) Underlying(v ir.Value) ir.Value {
 	for f := s.f; ; v = f.Arg(v, 0) {
 		switch f.Op(v) {
 		case ir.PtrToInt, ir.IntToPtr, ir.Freeze:
+		case ir.Bitcast:
+			if ClassOf(f.Type(v)) != ClassOf(f.Type(f.Arg(v, 0))) {
+				return v
+			}
 		case ir.Trunc:
 			if f.Type(v).IsVector() {
 				return v

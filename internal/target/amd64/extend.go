@@ -32,18 +32,12 @@ func (m *generator) Share(v ir.Value) mir.Reg {
 	f := m.f
 	t, x := f.Type(v), f.Arg(v, 0)
 	switch op := f.Op(v); {
-	case op == ir.Bitcast:
-		if back.ClassOf(t) == back.ClassOf(f.Type(x)) {
-			return m.Reg(x)
-		}
-	case t > ir.I64 || f.Op(x).IsFloating():
-	case op == ir.ZExt && m.claimZeros(x), op == ir.SExt && m.claimSign(x, t):
-		if t == ir.I64 {
-			return m.Widen(m.Reg(x))
-		}
-		return m.Reg(x)
+	case t > ir.I64, op == ir.ZExt && !m.claimZeros(x), op == ir.SExt && !m.claimSign(x, t):
+		return mir.NoReg
+	case t == ir.I64:
+		return m.Widen(m.Reg(x))
 	}
-	return mir.NoReg
+	return m.Reg(x)
 }
 
 // claimSign has x loaded with its sign extended to type t, if it can.
