@@ -31,6 +31,8 @@ const (
 	Cold                           // rarely runs
 	Tail                           // nothing in this frame is needed after it; Ret follows
 	NoBuiltin                      // the callee's name says nothing about what it does
+
+	Frequent Flags = 1 << 9 // a profile counted it among the program's busiest calls
 )
 
 // Volatile marks a memory access that must happen exactly as written.

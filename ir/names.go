@@ -10,7 +10,7 @@ type bitNames []string
 
 var (
 	arithmeticFlagNames = bitNames{"nsw", "nuw", "exact", "finite", "nsz", "reassoc", "recip", "contract"}
-	callFlagNames       = bitNames{"noreads", "nowrites", "noreturn", "twice", "fresh", "cold", "tail", "nobuiltin"}
+	callFlagNames       = bitNames{"noreads", "nowrites", "noreturn", "twice", "fresh", "cold", "tail", "nobuiltin", 9: "frequent"}
 	accessFlagNames     = bitNames{8: "volatile"}
 
 	attrNames = bitNames{

@@ -77,7 +77,7 @@ func (b *build) chooseBackEnd() error {
 // generate compiles m, and reports what it found.
 func (j *job) generate(m *ir.Module, options *compile.Options) error {
 	ordered := len(j.sink.Diagnostics())
-	result, err := compile.Module(m, options)
+	result, err := j.compileModule(m, options)
 	if j.sink.SortFrom(ordered); j.sink.Errors() > 0 { // from lowering, in any thread
 		return errReported
 	}

@@ -128,7 +128,7 @@ func (b *build) link(jobs []*job) error {
 	if err != nil || !b.announce("ld.lucc", args) {
 		return err
 	}
-	return runLinker(args, objects, b.sysroot())
+	return runLinker(args, objects, b.sysroot(), b.optimizer())
 }
 
 // announce shows a command under -v, and reports whether to run it.
@@ -146,10 +146,10 @@ func standaloneLinker(args []string) error {
 			root = dir
 		}
 	}
-	return runLinker(args, nil, root)
+	return runLinker(args, nil, root, nil)
 }
 
-func runLinker(args []string, objects []link.Object, root string) error {
+func runLinker(args []string, objects []link.Object, root string, optimizer link.Optimizer) error {
 	compileMember := compileSupport
 	if slices.Contains(args, "-static") {
 		compileMember = compileSupportOnce
@@ -160,6 +160,7 @@ func runLinker(args []string, objects []link.Object, root string) error {
 		Targets:     []psabi.Target{reloc.Target{}},
 		LibraryDirs: append([]string{root + "/usr/local/lib/" + predef.Triple, root + "/usr/local/lib"}, systemLibraryDirs(root)...),
 		Runtime:     runtime.Library{Compile: compileMember},
+		Optimizer:   optimizer,
 		Version:     "lucc-" + Version,
 		KeepMapped:  true,
 		Stdout:      os.Stdout,

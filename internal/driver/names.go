@@ -21,8 +21,8 @@ ipa-profile ipa-pta ipa-pure-const ipa-ra ipa-reference ipa-reference-addressabl
 ipa-strict-aliasing ipa-vrp ira-algorithm= ira-hoist-pressure ira-loop-pressure ira-region= ira-share-save-slots
 ira-share-spill-slots isolate-erroneous-paths-attribute isolate-erroneous-paths-dereference ivopts jump-tables
 keep-gc-roots-live keep-static-consts lax-vector-conversions lifetime-dse lifetime-dse= limit-function-alignment
-live-range-shrinkage loop-interchange loop-nest-optimize loop-parallelize-all loop-unroll-and-jam lra-remat lto
-lto-compression-level= lto-partition= lto= merge-all-constants merge-constants message-length= modulo-sched
+live-range-shrinkage loop-interchange loop-nest-optimize loop-parallelize-all loop-unroll-and-jam lra-remat
+lto-compression-level= lto-partition= merge-all-constants merge-constants message-length= modulo-sched
 modulo-sched-allow-regmoves move-loop-invariants move-loop-stores threadsafe-statics nothrow-opt openmp-simd
 optimize-sibling-calls optimize-strlen partial-inlining pch-deps pch-preprocess peel-loops peephole peephole2
 permissive predictive-commoning prefetch-loop-arrays printf-return-value profile-partial-training

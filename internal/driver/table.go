@@ -128,6 +128,7 @@ const (
 	keyDumpIR
 	keyOptLimit
 	keyInlineLimit
+	keyLTO
 	keyTuning // any -f option that only tunes
 	keyRefused
 
@@ -248,6 +249,7 @@ var options = [...]option{
 	{keyStrictAliasing, toggle, "-fstrict-aliasing", "", "Assume that objects are accessed by their own types (the default)"},
 	{keyNullChecks, toggle, "-fdelete-null-pointer-checks", "", "Assume that no object is at address zero (the default)"},
 	{keyInline, toggle, "-finline", "", "Inline functions when optimizing (the default)"},
+	{keyLTO, toggleValue, "-flto", "JOBS", "Keep IR in objects, and optimize them together when linking; JOBS is ignored"},
 	{keyInlineLimit, joined, "-finline-limit=", "N", "Inline functions declared inline up to N instructions"},
 	{keyLoopCalls, toggle, "-ftree-loop-distribute-patterns", "", "Let loops become calls of memset and its kind (the default)"},
 	{keyFloat, toggle, "-ffast-math", "", "Allow all of the departures from IEEE 754 below"},

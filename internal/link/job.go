@@ -20,6 +20,8 @@ type Job struct {
 	LibraryDirs []string
 	// Runtime defines what no input does. It may be nil.
 	Runtime Runtime
+	// Optimizer may replace the objects that have IR. It may be nil.
+	Optimizer Optimizer
 	// KeepMapped leaves the inputs in memory, which is quicker for a process
 	// that is about to exit.
 	KeepMapped bool

@@ -45,6 +45,7 @@ func Link(job *Job) (diagnostics []Diagnostic, ok bool) {
 			(*linker).readInputs,
 			(*linker).finishResolution,
 			(*linker).readExportLists,
+			(*linker).optimize,
 			(*linker).protectInputs,
 			(*linker).allocateCommons,
 			(*linker).assignVersions,
