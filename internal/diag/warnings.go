@@ -12,6 +12,7 @@ const (
 	Attributes
 	BuiltinDeclarationMismatch
 	BuiltinMacroRedefined
+	CoverageMismatch
 	CPP
 	DeprecatedDeclarations
 	DiscardedQualifiers
@@ -23,6 +24,7 @@ const (
 	IntConversion
 	IntToPointerCast
 	MacroRedefined
+	MissingProfile
 	Multichar
 	Overflow
 	PointerToIntCast
@@ -80,6 +82,7 @@ var warnings = [numWarnings]struct {
 	Attributes:                  {"attributes", byDefault},
 	BuiltinDeclarationMismatch:  {"builtin-declaration-mismatch", byDefault},
 	BuiltinMacroRedefined:       {"builtin-macro-redefined", byDefault},
+	CoverageMismatch:            {"coverage-mismatch", byDefault},
 	CPP:                         {"cpp", byDefault},
 	DeprecatedDeclarations:      {"deprecated-declarations", byDefault},
 	DiscardedQualifiers:         {"discarded-qualifiers", byDefault},
@@ -91,6 +94,7 @@ var warnings = [numWarnings]struct {
 	IntConversion:               {"int-conversion", byDefault},
 	IntToPointerCast:            {"int-to-pointer-cast", byDefault},
 	MacroRedefined:              {"macro-redefined", byDefault},
+	MissingProfile:              {"missing-profile", byDefault},
 	Multichar:                   {"multichar", byDefault},
 	Overflow:                    {"overflow", byDefault},
 	PointerToIntCast:            {"pointer-to-int-cast", byDefault},

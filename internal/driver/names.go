@@ -25,7 +25,7 @@ live-range-shrinkage loop-interchange loop-nest-optimize loop-parallelize-all lo
 lto-compression-level= lto-partition= merge-all-constants merge-constants message-length= modulo-sched
 modulo-sched-allow-regmoves move-loop-invariants move-loop-stores threadsafe-statics nothrow-opt openmp-simd
 optimize-sibling-calls optimize-strlen partial-inlining pch-deps pch-preprocess peel-loops peephole peephole2
-permissive predictive-commoning prefetch-loop-arrays printf-return-value profile-partial-training
+permissive predictive-commoning prefetch-loop-arrays printf-return-value profile-correction profile-partial-training
 profile-reorder-functions random-seed= record-gcc-switches ree rename-registers reorder-blocks
 reorder-blocks-algorithm= reorder-blocks-and-partition reorder-functions rerun-cse-after-loop
 reschedule-modulo-scheduled-loops rtti sanitize-recover sanitize-recover= sched-critical-path-heuristic
@@ -66,7 +66,7 @@ c++0x-compat c++11-compat c++11-extensions c++14-compat c++14-extensions c++17-c
 c++20-compat c++20-extensions c++23-extensions c++2a-compat c11-c2x-compat c90-c99-compat c99-c11-compat
 cannot-profile cast-align cast-align= cast-function-type cast-qual catch-value catch-value= char-subscripts chkp
 class-conversion class-memaccess clobbered comma-subscript comment comments conditionally-supported conversion
-conversion-null coverage-invalid-line-number coverage-mismatch cpp ctad-maybe-unsupported ctor-dtor-privacy
+conversion-null coverage-invalid-line-number cpp ctad-maybe-unsupported ctor-dtor-privacy
 dangling-else dangling-pointer dangling-pointer= date-time declaration-after-statement delete-incomplete
 delete-non-virtual-dtor deprecated deprecated-copy deprecated-copy-dtor deprecated-declarations
 deprecated-enum-enum-conversion deprecated-enum-float-conversion designated-init disabled-optimization
@@ -83,7 +83,7 @@ invalid-memory-model invalid-offsetof invalid-pch jump-misses-init larger-than l
 logical-not-parentheses logical-op long-long lto-type-mismatch main maybe-uninitialized memset-elt-size
 memset-transposed-args misleading-indentation mismatched-dealloc mismatched-new-delete mismatched-tags
 missing-attributes missing-braces missing-declarations missing-field-initializers missing-format-attribute
-missing-include-dirs missing-noreturn missing-parameter-type missing-profile missing-prototypes missing-requires
+missing-include-dirs missing-noreturn missing-parameter-type missing-prototypes missing-requires
 missing-template-keyword multichar multiple-inheritance multistatement-macros namespaces narrowing nested-externs
 noexcept noexcept-type non-template-friend non-virtual-dtor nonnull nonnull-compare normalized normalized=
 null-dereference odr old-style-cast old-style-declaration old-style-definition openacc-parallelism openmp-simd

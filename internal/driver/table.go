@@ -129,6 +129,10 @@ const (
 	keyOptLimit
 	keyInlineLimit
 	keyLTO
+	keyProfileGenerate
+	keyProfileUse
+	keyProfileDir
+	keyProfileUpdate
 	keyTuning // any -f option that only tunes
 	keyRefused
 
@@ -250,6 +254,10 @@ var options = [...]option{
 	{keyNullChecks, toggle, "-fdelete-null-pointer-checks", "", "Assume that no object is at address zero (the default)"},
 	{keyInline, toggle, "-finline", "", "Inline functions when optimizing (the default)"},
 	{keyLTO, toggleValue, "-flto", "JOBS", "Keep IR in objects, and optimize them together when linking; JOBS is ignored"},
+	{keyProfileGenerate, toggleValue, "-fprofile-generate", "DIR", "Make the program count its branches and calls"},
+	{keyProfileUse, toggleValue, "-fprofile-use", "DIR", "Optimize by those counts"},
+	{keyProfileDir, joined, "-fprofile-dir=", "DIR", "Keep the counts in DIR, not beside the output"},
+	{keyProfileUpdate, joined, "-fprofile-update=", "single|atomic|prefer-atomic", "Choose whether counting is atomic, as it is under -pthread"},
 	{keyInlineLimit, joined, "-finline-limit=", "N", "Inline functions declared inline up to N instructions"},
 	{keyLoopCalls, toggle, "-ftree-loop-distribute-patterns", "", "Let loops become calls of memset and its kind (the default)"},
 	{keyFloat, toggle, "-ffast-math", "", "Allow all of the departures from IEEE 754 below"},
@@ -337,8 +345,6 @@ var options = [...]option{
 	{keyRefused, toggle, "-fleading-underscore", "", ""},
 	{keyRefused, toggle, "-fplan9-extensions", "", ""},
 	{keyRefused, toggleValue, "-fsanitize", "VALUE", ""},
-	{keyRefused, toggleValue, "-fprofile-generate", "VALUE", ""},
-	{keyRefused, toggleValue, "-fprofile-use", "VALUE", ""},
 	{keyRefused, toggleValue, "-fstack-check", "VALUE", ""},
 	{keyRefused, toggleValue, "-fzero-call-used-regs", "VALUE", ""},
 	{keyRefused, flag, "-pg", "", ""},

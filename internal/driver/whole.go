@@ -38,8 +38,11 @@ func loadBodies(m *ir.Module, options *compile.Options) {
 	}
 }
 
-// compileModule compiles m, and under -flto puts its IR into the object too.
+// compileModule compiles m, with counters or a profile if asked. Under -flto it puts the IR into the object too.
 func (j *job) compileModule(m *ir.Module, options *compile.Options) (*compile.Result, error) {
+	if err := j.instrument(m, options); err != nil {
+		return nil, err
+	}
 	var encoded []byte
 	if j.on(keyLTO) && !options.Assembly && options.Level != compile.O0 {
 		done := j.times.measure("store IR")

@@ -44,6 +44,7 @@ var index = [...]struct{ member, symbols string }{
 	{"overflow.c", "__absvdi2 __absvsi2 __absvti2 __addvdi3 __addvsi3 __addvti3 __mulodi4 __mulosi4 __muloti4 " +
 		"__mulvdi3 __mulvsi3 __mulvti3 __negvdi2 __negvsi2 __negvti2 __subvdi3 __subvsi3 __subvti3"},
 	{"personality.c", "__gcc_personality_v0"},
+	{"profile.c", "__lucc_profile_call"},
 	{"quad.c", "__addtf3 __divtf3 __multf3 __negtf2 __subtf3"},
 	{"quadcompare.c", "__eqtf2 __getf2 __gttf2 __letf2 __lttf2 __netf2 __unordtf2"},
 	{"softconvert.c", "__eqhf2 __nehf2 __extenddftf2 __extendhfdf2 __extendhfsf2 __extendhftf2 __extendhfxf2 __extendsftf2 " +

@@ -29,6 +29,9 @@ const (
 	maxFoldedSize = 600 // of a callee that is searched for what constants fold
 	minFrameRoom  = 512 // bytes that any frame may grow by
 	minGrowthRoom = 400 // instructions that any function may grow by
+
+	frequentLimit = 150  // for a call that a profile found frequent
+	frequentRoom  = 2000 // that such calls may add beyond the budget
 )
 
 // A budget is what inlining may still add to one function.
@@ -74,6 +77,10 @@ func (in *Inliner) chooseByBenefit(f *ir.Func, budget *budget) {
 func (in *Inliner) spend(f *ir.Func, budget *budget) {
 	slices.SortStableFunc(in.candidates, func(a, b candidate) int { return cmp.Compare(a.priority, b.priority) })
 	in.candidates = slices.DeleteFunc(in.candidates, func(c candidate) bool {
+		room := budget.size
+		if f.Flags(c.call)&ir.Frequent != 0 {
+			room += frequentRoom
+		}
 		switch {
 		case c.forced:
 			return false
@@ -82,7 +89,7 @@ func (in *Inliner) spend(f *ir.Func, budget *budget) {
 				in.miss(f, c.call, c.callee, "its locals would make the caller's frame too large")
 			}
 			return true
-		case c.growth > max(budget.size, 0):
+		case c.growth > max(room, 0):
 			if in.Gate.Recording() {
 				in.miss(f, c.call, c.callee, "the caller has grown too large")
 			}
@@ -134,6 +141,9 @@ func (in *Inliner) limit(f *ir.Func, c candidate) int {
 	limit := in.Policy.Limit
 	if c.callee.Sym.Has(ir.InlineHint) {
 		limit = in.Policy.InlineLimit
+	}
+	if f.Flags(c.call)&ir.Frequent != 0 {
+		limit = max(limit, frequentLimit)
 	}
 	for _, arg := range f.Args(c.call)[1:] {
 		sym := f.Symbol(arg)
