@@ -25,7 +25,7 @@
 //
 // Division by zero and signed division overflow are undefined, as is an
 // access outside an object. Every operation for which [Func.CanSpeculate]
-// holds may run where the program would not have run it.
+// holds may run where the program would not have run it, unless [Func.MayRaise].
 //
 // A pointer keeps the object that it came from through PtrAdd, so pointers
 // that compare equal are not interchangeable. IntToPtr may yield a pointer to

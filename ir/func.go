@@ -46,6 +46,7 @@ const (
 	ProtectStack                          // checks a canary if it has a large character array
 	ProtectStackStrong                    // checks a canary if any slot's address is taken
 	ProtectStackAlways                    // checks a canary
+	TrappingMath                          // no floating-point operation runs unless the program says so
 )
 
 // A Func is the body of a function.

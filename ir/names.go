@@ -19,7 +19,7 @@ var (
 	}
 	traitNames = bitNames{
 		"callssetjmp", "nullisvalid", "roundingmath", "nolibrary", "nooptimize", "optimizesize",
-		"keepframepointer", "protectstack", "protectstackstrong", "protectstackalways",
+		"keepframepointer", "protectstack", "protectstackstrong", "protectstackalways", "trappingmath",
 	}
 
 	kindNames       = []string{Function: "func", Variable: "data", Label: "label"}

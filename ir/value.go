@@ -172,3 +172,19 @@ func (f *Func) CanSpeculate(v Value) bool {
 	}
 	return op.IsPure() && op != Proj
 }
+
+// MayRaise reports whether v must not run where the program would not have run
+// it, lest it raise a floating-point exception. Programs guard quotients and
+// square roots for that reason; other operations count only under [TrappingMath].
+func (f *Func) MayRaise(v Value) bool {
+	switch op := f.Op(v); {
+	case f.Has(TrappingMath):
+		return FAdd <= op && op <= FSqrt || FConvert <= op && op <= FToU || op.IsCompare() && f.Type(f.Arg(v, 0)).Elem().IsFloat()
+	case op == FDiv:
+		bits, isConst := f.Const(f.Arg(v, 1))
+		isNonZero := isConst && !f.Type(v).IsVector() && bits<<(65-f.Type(v).Bits()) != 0 // apart from the sign
+		return f.Flags(v)&Finite == 0 && !isNonZero
+	default:
+		return op == FSqrt && f.Flags(v)&Finite == 0
+	}
+}

@@ -37,7 +37,7 @@ sel-sched-reschedule-pipelined selective-scheduling selective-scheduling2 show-c
 shrink-wrap-separate simd-cost-model= split-ivs-in-unroller split-loops split-paths
 split-wide-types split-wide-types-early ssa-backprop ssa-phiopt stack-reuse= stdarg-opt store-merging
 strength-reduce strict-enums tabstop= thread-jumps toplevel-reorder tracer track-macro-expansion
-track-macro-expansion= trapping-math tree-bit-ccp tree-builtin-call-dce tree-ccp tree-ch tree-coalesce-vars
+track-macro-expansion= tree-bit-ccp tree-builtin-call-dce tree-ccp tree-ch tree-coalesce-vars
 tree-copy-prop tree-cselim tree-dce tree-dominator-opts tree-dse tree-forwprop tree-fre tree-loop-distribution
 tree-loop-if-convert tree-loop-im tree-loop-ivcanon tree-loop-optimize tree-loop-vectorize tree-lrs
 tree-parallelize-loops= tree-partial-pre tree-phiprop tree-pre tree-pta tree-reassoc tree-scev-cprop tree-sink

@@ -85,6 +85,7 @@ func (b *build) traits() (traits ir.Traits) {
 	}
 	addIf(b.off(keyNullChecks), ir.NullIsValid)
 	addIf(b.on(keyRoundingMath), ir.RoundingMath)
+	addIf(b.on(keyTrappingMath), ir.TrappingMath)
 	addIf(b.noBuiltin() || b.on(keyNoBuiltinName) || b.off(keyLoopCalls), ir.NoLibrary)
 	addIf(b.forSize, ir.OptimizeSize)
 	addIf(b.off(keyOmitFramePointer) || b.level == 0 && !b.on(keyOmitFramePointer), ir.KeepFramePointer)

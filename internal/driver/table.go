@@ -95,6 +95,7 @@ const (
 	keyLoopCalls
 	keyMathErrno
 	keyRoundingMath
+	keyTrappingMath
 	keyOmitFramePointer
 	keyFunctionSections
 	keyDataSections
@@ -269,6 +270,7 @@ var options = [...]option{
 	{keyFloat, joined, "-ffp-contract=", "off|on|fast", "With fast, let a product fuse with a sum; the default is off"},
 	{keyMathErrno, toggle, "-fmath-errno", "", "Let mathematical functions set errno (the default)"},
 	{keyRoundingMath, toggle, "-frounding-math", "", "Assume that the rounding mode may change"},
+	{keyTrappingMath, toggle, "-ftrapping-math", "", "Run no floating-point operation ahead of its condition; by default, no division or square root"},
 	{keyOmitFramePointer, toggle, "-fomit-frame-pointer", "", "Use the frame pointer as an ordinary register"},
 	{keyFunctionSections, toggle, "-ffunction-sections", "", "Give each function its own section"},
 	{keyDataSections, toggle, "-fdata-sections", "", "Give each variable its own section"},

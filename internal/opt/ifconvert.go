@@ -213,7 +213,7 @@ func speculationCost(f *ir.Func, s *Scratch, end, branch ir.Value) int {
 			return tooCostly
 		case op == ir.Load && f.Flags(v).IsPlain() && (s.aliases.CanLoad(s.aliases.Location(v)) || wasAccessed(f, v, branch)):
 			cost += 2
-		case !f.CanSpeculate(v) || f.Type(v).IsWide():
+		case !f.CanSpeculate(v) || f.MayRaise(v) || f.Type(v).IsWide():
 			return tooCostly
 		case op != ir.Trunc && op != ir.PtrToInt && op != ir.IntToPtr:
 			cost += s.Target.Cost(op, f.Type(v))

@@ -79,6 +79,19 @@ func (l *Legalizer) merge(mask, x, y ir.Value) ir.Value {
 	return l.binary(ir.Xor, l.binary(ir.And, l.binary(ir.Xor, x, y), mask), y)
 }
 
+// twiceOver computes v, a pair of floats, in both halves of a vector of four.
+func (l *Legalizer) twiceOver(v ir.Value) ir.Value {
+	f := l.Func
+	pairs, four := ir.VectorOf(ir.F64, 2), ir.VectorOf(ir.F32, 4)
+	var args []ir.Value
+	for i := range f.NumArgs(v) {
+		doubled := l.Convert(ir.Splat, pairs, l.Convert(ir.Bitcast, ir.F64, f.Arg(v, i)))
+		args = append(args, l.Convert(ir.Bitcast, four, doubled))
+	}
+	both := l.Convert(ir.Bitcast, pairs, l.Emit(f.Op(v), four, 0, args...))
+	return l.Convert(ir.Bitcast, f.Type(v), l.lane(both, 0))
+}
+
 // simplerVector returns v in terms of other vector operations, or zero.
 func (l *Legalizer) simplerVector(v ir.Value) ir.Value {
 	f := l.Func
@@ -109,6 +122,10 @@ func (l *Legalizer) simplerVector(v ir.Value) ir.Value {
 		return l.Compare(ir.SGt, l.binary(ir.Xor, x, sign), l.binary(ir.Xor, f.Arg(v, 1), sign))
 	case ir.Shl, ir.LShr, ir.AShr, ir.RotL:
 		return l.simplerShift(op, x, f.Arg(v, 1))
+	case ir.FDiv, ir.FSqrt:
+		if t == ir.VectorOf(ir.F32, 2) {
+			return l.twiceOver(v)
+		}
 	case ir.Mul:
 		if t.Elem() == ir.I8 {
 			return l.multiplyBytes(x, f.Arg(v, 1))

@@ -24,7 +24,7 @@ func (in *Inliner) splice(f *ir.Func, call ir.Value, callee *Function) {
 	in.cloner.BeginInline(body, f, head.Loc, in.args)
 	in.blocks = slices.AppendSeq(in.blocks[:0], body.Blocks())
 	in.cloner.Blocks(in.blocks)
-	f.Traits |= body.Traits & (ir.NullIsValid | ir.RoundingMath | ir.NoLibrary)
+	f.Traits |= body.Traits & (ir.NullIsValid | ir.RoundingMath | ir.TrappingMath | ir.NoLibrary)
 	if body.Sig.Variadic {
 		in.forwardVarargs(f, firstValue, sig, len(body.Sig.Params))
 	}

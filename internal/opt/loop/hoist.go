@@ -89,7 +89,7 @@ func (s *Scratch) canHoist(l analysis.Loop, v ir.Value) bool {
 	case op == ir.Call:
 		return isCertain && !f.HasEffect(v) && f.Type(v) != ir.Tuple && f.Flags(v)&ir.Fresh == 0 && (!f.ReadsMemory(v) || len(writers) == 0)
 	case op != ir.Load:
-		return f.CanSpeculate(v) || isCertain && op.IsDivision()
+		return f.CanSpeculate(v) && (isCertain || !f.MayRaise(v)) || isCertain && op.IsDivision()
 	case !f.Flags(v).IsPlain():
 		return false
 	}

@@ -73,6 +73,8 @@ func (z *Vectorizer) compute(v ir.Value, t ir.Type) ir.Value {
 		return z.progression(iv.Start, z.build.setup.Resize(ir.SExt, t, iv.Step), t)
 	}
 	switch {
+	case f.MayRaise(v) && !z.isUnconditional(f.Block(v)):
+		return z.guarded(v, t)
 	case op.IsCompare():
 		return z.compare(v, t)
 	case op == ir.Load && t == own:
@@ -103,6 +105,23 @@ func (z *Vectorizer) alike(v ir.Value, t ir.Type, flags ir.Flags) ir.Value {
 		return at.Unary(f.Op(v), flags, x)
 	}
 	return at.Binary(f.Op(v), flags, x, z.vector(f.Arg(v, 1), t))
+}
+
+// guarded builds a quotient or root that runs under a condition. The lanes that
+// are masked off get an operand for which it raises no exception.
+func (z *Vectorizer) guarded(v ir.Value, t ir.Type) ir.Value {
+	f, b := z.f, &z.build
+	op := f.Op(v)
+	if op != ir.FDiv && op != ir.FSqrt || !f.CanSpeculate(v) {
+		return z.fail(t)
+	}
+	one := splat(&b.setup, z.vectorOf(t), f.Float(t, 1))
+	operand := z.blend(z.blockMask(f.Block(v), t), z.vector(f.Arg(v, op.Arity()-1), t), one)
+	flags := f.Flags(v) &^ ir.Finite
+	if op == ir.FSqrt {
+		return b.body.Unary(op, flags, operand)
+	}
+	return b.body.Binary(op, flags, z.vector(f.Arg(v, 0), t), operand)
 }
 
 // progression returns a vector of first, first+step and so on, which advances with the loop.

@@ -107,6 +107,10 @@ func selectsVector(f *ir.Func, v ir.Value) bool {
 		return true
 	case ir.FEq, ir.FNe, ir.FLt, ir.FLe, ir.FUnordered:
 		return from.Elem() != ir.F16
+	case ir.FDiv, ir.FSqrt:
+		if t.Size() < xmmSize {
+			return false // the rest of the register could raise an exception
+		}
 	case ir.FConvert, ir.SToF, ir.FToS:
 		return packedConversion(op, from, t) != 0
 	case ir.ZExt, ir.SExt:
