@@ -20,7 +20,7 @@ func (l *Legalizer) softenFloats() {
 	for v := range f.Values() { // also meets what is added on the way
 		op := f.Op(v)
 		isConversion := ir.FConvert <= op && op <= ir.FToU
-		if !isConversion && !(ir.FEq <= op && op <= ir.FUnordered) && !(ir.FAdd <= op && op <= ir.FSqrt) {
+		if isArithmetic := ir.FEq <= op && op <= ir.FUnordered || ir.FAdd <= op && op <= ir.FSqrt; !isArithmetic && !isConversion {
 			continue
 		}
 		from := f.Type(f.Arg(v, 0))

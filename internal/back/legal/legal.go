@@ -9,6 +9,8 @@
 package legal
 
 import (
+	"slices"
+
 	"lucc/internal/opt"
 	"lucc/ir"
 )
@@ -77,8 +79,7 @@ func (l *Legalizer) Run(m *ir.Module, f *ir.Func) {
 		l.scan()
 	}
 	// Backwards, because splitting a block costs what follows the split.
-	for i := len(l.doubtful) - 1; i >= 0; i-- {
-		v := l.doubtful[i]
+	for _, v := range slices.Backward(l.doubtful) {
 		l.Builder = f.Before(v)
 		l.rewrite(v)
 	}

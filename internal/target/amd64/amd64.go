@@ -88,7 +88,7 @@ func (m *generator) Begin() {
 }
 
 func (m *generator) has(features machine.Features) bool {
-	return machine.Features(m.f.Features)&features != 0
+	return m.f.Features&features != 0
 }
 
 // Select appends the instructions for v.
@@ -137,7 +137,7 @@ func (m *generator) Selects(f *ir.Func, v ir.Value) bool {
 	case ir.Abs, ir.Clz, ir.Ctz, ir.FToS:
 		return t >= ir.I32
 	case ir.Popcount:
-		return t >= ir.I32 && machine.Features(f.Features)&abi.POPCNT != 0
+		return t >= ir.I32 && f.Features&abi.POPCNT != 0
 	case ir.SToF:
 		return from >= ir.I32
 	case ir.Atomic:

@@ -32,7 +32,7 @@ var seeds = flag.Int("seeds", 3, "how many random programs to run for each confi
 func generate(unit *back.Unit, m *ir.Module, features machine.Features, sym *ir.Symbol) (asm.Piece, error) {
 	var f ir.Func
 	f.CopyFrom(sym.Body)
-	f.Features = uint64(features)
+	f.Features = features
 	return unit.NewWorker().Function(m, &f, f.Sym.Index)
 }
 
@@ -96,7 +96,7 @@ func TestRandom(t *testing.T) {
 func checkRandom(t *testing.T, seed uint64, options back.Options, features machine.Features) {
 	const functions, leaves, calls, slowSeeds = 16, 3, 4, 8
 	m, unit := ir.NewModule("random"), back.NewUnit(amd64.Target{}, options)
-	p := program{Rand: rand.New(rand.NewPCG(seed, uint64(features))), vectors: seed%3 == 2}
+	p := program{Rand: rand.New(rand.NewPCG(seed, features)), vectors: seed%3 == 2}
 	var pieces []asm.Piece
 	var checks strings.Builder
 	for i := range functions {

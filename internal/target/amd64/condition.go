@@ -127,6 +127,12 @@ func (in *inst) testCommon(op ir.Op, x, y ir.Value) {
 	in.does(isa.TEST, exactSize(in.m.f.Type(x))).value(x).from(y).when(condition(op))
 }
 
+// isOwnCondition reports whether nothing but Root, a branch or a select, can ever see cond.
+func (m *generator) isOwnCondition(cond ir.Value) bool {
+	op := m.f.Op(m.Root)
+	return (op == ir.Branch || op == ir.Select) && m.f.Arg(m.Root, 0) == cond && m.Covers(cond)
+}
+
 // lowByteOnly, as the note of a comparison, says that its user reads no more than that.
 const lowByteOnly = 1
 

@@ -121,11 +121,11 @@ type inst struct {
 
 // plain starts an instruction whose operation works on that many bytes.
 func (m *generator) plain(op isa.Op, size uint8) *inst {
-	return &inst{Inst: mir.Inst{Op: opPlain, Aux: uint32(op), Size: size}, m: m}
+	return &inst{Op: opPlain, Aux: uint32(op), Size: size, m: m}
 }
 
 // special starts an instruction of any other kind.
-func (m *generator) special(op mir.Op) *inst { return &inst{Inst: mir.Inst{Op: op}, m: m} }
+func (m *generator) special(op mir.Op) *inst { return &inst{Op: op, m: m} }
 
 func (in *inst) emit() {
 	in.Loc = in.m.f.Loc(in.m.Root)

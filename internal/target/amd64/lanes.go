@@ -241,7 +241,7 @@ func (m *generator) shuffle(v, x, y ir.Value) {
 		b := bytes[min(i, len(bytes)-1)]
 		return m.half([...]ir.Value{x, y}[b/ymmSize], int64(b%ymmSize))
 	}
-	low, high := mir.NoReg, mir.NoReg
+	var low, high mir.Reg
 	switch plan.kind {
 	case byHalves:
 		if low = source(0); len(bytes) > xmmSize {

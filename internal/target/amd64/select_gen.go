@@ -1271,7 +1271,7 @@ func (m *generator) ruleTestMask(v, a, v1 ir.Value, in *inst) bool {
 }
 
 func (m *generator) ruleTestBoth(v, x, y ir.Value, in *inst) bool {
-	if m.isTest(x) && m.isTest(y) && m.Covers(v) {
+	if m.isTest(x) && m.isTest(y) && m.isOwnCondition(v) {
 		in.testBoth(x, y)
 		return true
 	}

@@ -82,7 +82,7 @@ func (t *template) fail(format string, args ...any) {
 
 func (t *template) expand() {
 	inDialects := false
-	for rest := t.Assembly.Text; rest != ""; {
+	for rest := t.Text; rest != ""; {
 		c := rest[0]
 		rest = rest[1:]
 		switch {

@@ -22,7 +22,7 @@ const (
 
 // VectorSize returns the bytes in the widest register that f may use.
 func (m *generator) VectorSize(f *ir.Func) int64 {
-	if machine.Features(f.Features)&abi.AVX != 0 {
+	if f.Features&abi.AVX != 0 {
 		return ymmSize
 	}
 	return xmmSize
@@ -98,7 +98,7 @@ func variableShift(op ir.Op, t ir.Type) isa.Op {
 
 // selectsVector reports whether the rules take a lane-wise operation, an Insert or a Shuffle.
 func selectsVector(f *ir.Func, v ir.Value) bool {
-	features := machine.Features(f.Features)
+	features := f.Features
 	op, t, from := f.Op(v), f.Type(v), f.Type(f.Arg(v, 0))
 	// AVX by itself widened only the operations on floats.
 	fits := t.Size() <= xmmSize || features&abi.AVX2 != 0
