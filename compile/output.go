@@ -52,14 +52,22 @@ func (w *worker) generate(u *unit, f *ir.Func) { w.generateAs(u, f, u.Sym.Index)
 // generateAs is generate for a piece of the object with that number.
 func (w *worker) generateAs(u *unit, f *ir.Func, piece int) {
 	w.reportForbiddenCalls(u, f)
-	w.pass = backEnd
-	start := w.clock()
+	w.pass, w.phaseStart = backEnd, w.clock()
 	code, err := w.generator.Function(w.module, f, piece)
-	w.charge(backEnd, start)
 	if failure, ok := errors.AsType[*back.Error](err); ok {
 		w.report(failure.Pos, failure.Message)
 	}
 	u.code, u.references = code, slices.Collect(f.Symbols())
+}
+
+// endPhase charges the time since the last one to a phase of the back end.
+func (w *worker) endPhase(name string) {
+	id := backEnd
+	if i := slices.IndexFunc(passes[backEnd:], func(p pass) bool { return p.name == name }); i >= 0 {
+		id += passID(i)
+	}
+	w.charge(id, w.phaseStart)
+	w.phaseStart = w.clock()
 }
 
 // reportForbiddenCalls reports the remaining calls of functions with an error or warning attribute.

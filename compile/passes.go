@@ -24,7 +24,8 @@ var latePasses = [...]step{
 	{pass: inferEffects},   // now also within recursive cycles
 	{pass: resolveQueries}, // after the last inlining, which may answer them
 	{pass: simplify, then: sweep[:]},
-	{pass: ranges},                                               // before rotation, while a loop's test still guards its body
+	{pass: constants},
+	{pass: ranges}, // before rotation, while a loop's test still guards its body
 	{pass: threadJumps, then: []step{tidy, {pass: threadJumps}}}, // one bypass opens the next
 	tidy,
 	{pass: switchTables},
@@ -96,6 +97,7 @@ const (
 	inferEffects
 	resolveQueries
 	threadJumps
+	constants
 	ranges
 	switchTables
 	deadStores
@@ -123,6 +125,11 @@ const (
 	tailCalls
 	copying
 	backEnd
+	legalize
+	selection
+	allocate
+	arrange
+	emit
 	assemble
 	numPasses
 )
@@ -155,6 +162,7 @@ var passes = [numPasses]pass{
 	inferEffects:      {"infer-effects", "ipa-pure-const", fromO1, (*ipo.Inliner).Annotate, "Find the functions that change no memory or never return"},
 	resolveQueries:    {"resolve-queries", "", always, opt.ResolveQueries, ""},
 	threadJumps:       {"thread-jumps", "thread-jumps", fromO1, flow.ThreadJumps, "Bypass a test on the paths that decide it"},
+	constants:         {"constants", "tree-ccp", fromO1, flow.Constants, "Find the variables that a loop only seems to change"},
 	ranges:            {"ranges", "tree-vrp", fromO2, flow.Ranges, "Use the ranges of integers to fold tests and cheapen operations"},
 	switchTables:      {"switch-tables", "tree-switch-conversion", fromO2, opt.SwitchTables, "Turn a switch that picks constants into a table"},
 	deadStores:        {"dead-stores", "tree-dse", fromO1, opt.DeadStores, "Remove stores that nothing reads"},
@@ -182,5 +190,10 @@ var passes = [numPasses]pass{
 	tailCalls:         {"tail-calls", "optimize-sibling-calls", fromO2, flow.TailCalls, ""},
 	copying:           {name: "copy"},
 	backEnd:           {name: "back-end"},
+	legalize:          {name: "legalize"},
+	selection:         {name: "select"},
+	allocate:          {name: "allocate"},
+	arrange:           {name: "arrange"},
+	emit:              {name: "emit"},
 	assemble:          {name: "assemble"},
 }

@@ -40,6 +40,7 @@ type worker struct {
 	pass       passID
 	stale      bool // the function has changed since the simplifier ran
 	vectorized bool // one of its loops was
+	phaseStart time.Time
 	spent      [numPasses]time.Duration
 }
 
@@ -51,6 +52,9 @@ func (c *compilation) worker(i int) *worker {
 		w.flow.Scratch, w.loop.Scratch, w.inliner.Scratch = &w.scalar, &w.scalar, &w.scalar
 		w.inliner.Program, w.inliner.Policy, w.inliner.Refuse = c.program, c.inlinePolicy(), w.report
 		w.generator = c.output.NewWorker()
+		if c.options.Time {
+			w.generator.Phase = w.endPhase
+		}
 		c.workers = append(c.workers, w)
 	}
 	return c.workers[i]

@@ -16,6 +16,10 @@ import (
 
 // A Rehearsal folds constants through blocks without changing them.
 type Rehearsal struct {
+	// Incomplete means that the last walk found a way back to a block that it
+	// had skipped, as a loop with several entries allows. It then proves nothing.
+	Incomplete bool
+
 	f      *ir.Func
 	params []constant
 	values []constant
@@ -54,7 +58,7 @@ func (r *Rehearsal) SetParam(i int, c int64) {
 	}
 }
 
-// SetPhi makes a phi of the first block a constant for the next walk.
+// SetPhi makes a phi that a back edge feeds a constant for the next walk.
 func (r *Rehearsal) SetPhi(phi ir.Value, c int64) { r.given = append(r.given, given{phi, c}) }
 
 // Walk enters the first of blocks, which must precede their successors except
@@ -62,6 +66,7 @@ func (r *Rehearsal) SetPhi(phi ir.Value, c int64) { r.given = append(r.given, gi
 func (r *Rehearsal) Walk(blocks []ir.Block) (size int) {
 	f := r.f
 	r.walk++
+	r.Incomplete = false
 	for _, g := range r.given {
 		r.values[g.phi] = constant{g.bits, r.walk}
 	}
@@ -142,12 +147,18 @@ func (r *Rehearsal) follow(b ir.Block) bool {
 		if c, ok := r.Value(f.Arg(last, 0)); ok {
 			taken := Taken(f, last, c)
 			r.blocks[b].only = int32(taken + 1)
-			r.blocks[f.Succs(b)[taken].Block].reached = r.walk
+			r.reach(f.Succs(b)[taken].Block)
 			return true
 		}
 	}
 	for _, succ := range f.Succs(b) {
-		r.blocks[succ.Block].reached = r.walk
+		r.reach(succ.Block)
 	}
 	return false
+}
+
+func (r *Rehearsal) reach(b ir.Block) {
+	state := &r.blocks[b]
+	r.Incomplete = r.Incomplete || state.passed == r.walk && state.reached != r.walk
+	state.reached = r.walk
 }

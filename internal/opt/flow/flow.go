@@ -1,5 +1,5 @@
 // Package flow holds the passes that follow values along paths, and change
-// the paths: ranges, jump threading and tail calls.
+// the paths: constants, ranges, jump threading and tail calls.
 //
 // Each pass reports whether it changed the function. It may leave dead code
 // and unreachable blocks behind.
@@ -15,10 +15,12 @@ import (
 type Scratch struct {
 	*opt.Scratch
 
-	loops    analysis.Loops
-	ranger   ranger
-	threader threader
-	tails    []tail
+	loops       analysis.Loops
+	ranger      ranger
+	threader    threader
+	rehearsal   analysis.Rehearsal
+	assumptions []assumption
+	tails       []tail
 }
 
 // isTracked reports whether values of type t fit an Interval or an Arc.

@@ -12,6 +12,7 @@ import (
 )
 
 var passes = map[string]func(*ir.Func, *flow.Scratch) bool{
+	"constants":      flow.Constants,
 	"ranges":         flow.Ranges,
 	"thread-jumps":   flow.ThreadJumps,
 	"tail-recursion": flow.TailRecursion,
