@@ -30,9 +30,14 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
-// Main runs a command line and returns the exit status.
+// Main is Run for a process that does nothing else, whose memory it sets up first.
 func Main(args []string) int {
 	prepareMemory()
+	return Run(args)
+}
+
+// Run runs a command line and returns the exit status.
+func Run(args []string) int {
 	program := strings.TrimSuffix(filepath.Base(args[0]), ".exe")
 	err := guard(func() error { return dispatch(program, args[1:]) })
 	if status, ok := errors.AsType[exitStatus](err); ok {
