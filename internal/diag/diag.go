@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"lucc/internal/source"
 )
@@ -88,7 +89,7 @@ type Sink struct {
 	mu     sync.Mutex
 	list   []*Diagnostic
 	errors int
-	fatal  bool
+	fatal  atomic.Bool // written under mu
 }
 
 // NewSink returns a sink for positions in files. The zero Policy has gcc's defaults.
@@ -156,14 +157,14 @@ func (s *Sink) inSystemCode(w Warning, pos source.Pos) bool {
 func (s *Sink) report(severity Severity, w Warning, pos source.Pos, format string, args []any) *Diagnostic {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.fatal {
+	if s.fatal.Load() {
 		return nil
 	}
 	d := &Diagnostic{Severity: severity, Warning: w, Pos: pos, Message: fmt.Sprintf(format, args...)}
 	s.list = append(s.list, d)
 	if severity >= SeverityError {
 		s.errors++
-		s.fatal = severity == SeverityFatal || s.errors == s.policy.MaxErrors
+		s.fatal.Store(severity == SeverityFatal || s.errors == s.policy.MaxErrors)
 	}
 	return d
 }
@@ -176,11 +177,7 @@ func (s *Sink) Errors() int {
 }
 
 // Stopped reports whether there was a fatal error, or as many errors as the policy allows.
-func (s *Sink) Stopped() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.fatal
-}
+func (s *Sink) Stopped() bool { return s.fatal.Load() }
 
 // SortFrom puts the diagnostics after the first n into source order, which
 // makes their order independent of the threads that reported them.

@@ -30,9 +30,9 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
-// Main is Run for a process that does nothing else, whose memory it sets up first.
+// Main is Run for a process that does nothing else, and so may tune Go's runtime.
 func Main(args []string) int {
-	prepareMemory()
+	prepareRuntime()
 	return Run(args)
 }
 

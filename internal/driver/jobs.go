@@ -172,7 +172,7 @@ func (b *build) run() error {
 		}
 		return errors.New("no input files")
 	}
-	prepareForSource(sourceSize(jobs))
+	prepareMemory(jobs)
 	finish, err := b.startMeasuring()
 	if err != nil {
 		return err
@@ -189,19 +189,6 @@ func (b *build) run() error {
 		return nil
 	}
 	return b.link(jobs)
-}
-
-// sourceSize returns the bytes in the inputs that are not only linked.
-func sourceSize(jobs []*job) (size int64) {
-	for _, j := range jobs {
-		if j.language == languageLinker {
-			continue
-		}
-		if info, err := os.Stat(j.path); err == nil {
-			size += info.Size()
-		}
-	}
-	return size
 }
 
 func (b *build) verbose() bool { return b.on(keyVerbose) || b.on(keyDryRun) }

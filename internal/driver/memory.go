@@ -8,20 +8,39 @@ import (
 	"runtime/debug"
 )
 
-// prepareMemory is the first thing that a process does.
-func prepareMemory() {
+// prepareRuntime is the first thing that a process does.
+func prepareRuntime() {
 	runtime.MemProfileRate = 0
 	deferCollection()
-	reserveHugePages[[24 << 20]byte]()
+}
+
+// prepareMemory makes room to compile the jobs. A link alone needs none: it maps its inputs.
+func prepareMemory(jobs []*job) {
+	const large = 128 << 10
+	size := sourceSize(jobs)
+	switch {
+	case size == 0:
+		return
+	case size < large:
+		reserveHugePages[[24 << 20]byte]()
+	default:
+		reserveHugePages[[96 << 20]byte]()
+	}
 	// Doubling the stack from deep in the parser would walk every frame, several times.
 	growStack[[48 << 10]byte](nil)
 }
 
-// prepareForSource makes further room if there are so many bytes of source that it will be needed.
-func prepareForSource(size int64) {
-	if size >= 128<<10 {
-		reserveHugePages[[96 << 20]byte]()
+// sourceSize returns the bytes in the inputs that are not only linked.
+func sourceSize(jobs []*job) (size int64) {
+	for _, j := range jobs {
+		if j.language == languageLinker {
+			continue
+		}
+		if info, err := os.Stat(j.path); err == nil {
+			size += info.Size()
+		}
 	}
+	return size
 }
 
 // deferCollection keeps the garbage collector idle until the heap is large,

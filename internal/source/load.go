@@ -22,7 +22,7 @@ type Loader struct{ free []byte }
 
 // Buffer returns size bytes with room for Padding more.
 func (l *Loader) Buffer(size int) []byte {
-	const block = 512 << 10
+	const block = 128 << 10
 	room := size + Padding
 	if room > len(l.free) {
 		if room > block/4 {

@@ -31,20 +31,17 @@ const entryChunk = 512
 
 // Names interns the words of one translation unit.
 type Names struct {
-	slots   []slot // open addressing, at most half full
+	// Open addressing, at most half full. A slot has an Ident in the bits that
+	// can index slots, and the word's hash in the others.
+	slots   []uint32
 	entries []*[entryChunk]Entry
 	count   uint32
 	text    []byte // only ever appended to, so strings may share it
 }
 
-type slot struct {
-	hash uint32
-	id   Ident
-}
-
 // NewNames returns a table that knows the keywords of a dialect.
 func NewNames(opts Options) *Names {
-	n := &Names{slots: make([]slot, 4096), text: make([]byte, 0, 32<<10)}
+	n := &Names{slots: make([]uint32, 16<<10), text: make([]byte, 0, 64<<10)}
 	n.add("") // Ident zero
 	for i := range keywords {
 		if k := &keywords[i]; opts.has(k.when) {
@@ -70,26 +67,29 @@ func (n *Names) Name(id Ident) string {
 func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 // Intern returns the Ident of name, adding it if it is new.
-func (n *Names) Intern(name string) Ident {
+func (n *Names) Intern(name string) Ident { return n.intern(name, hashName(name)) }
+
+// hashName agrees with scanWord on a plain word.
+func hashName(name string) uint32 {
 	var buf [64]byte
 	padded := append(append(buf[:0], name...), make([]byte, 8)...)
 	length, hash := scanWord(padded)
 	for _, c := range []byte(name[length:]) { // from the first unusual character on
 		hash = hash*31 + uint32(c)
 	}
-	return n.intern(name, hash)
+	return hash
 }
 
 func (n *Names) intern(name string, hash uint32) Ident {
 	mask := uint32(len(n.slots) - 1)
 	i := hash & mask
-	for ; n.slots[i].id != 0; i = (i + 1) & mask {
-		if s := n.slots[i]; s.hash == hash && n.Name(s.id) == name {
-			return s.id
+	for ; n.slots[i] != 0; i = (i + 1) & mask {
+		if id := n.slots[i] ^ hash&^mask; id <= mask && n.Name(Ident(id)) == name {
+			return Ident(id)
 		}
 	}
 	id := n.add(name)
-	n.slots[i] = slot{hash, id}
+	n.slots[i] = hash&^mask | uint32(id)
 	if n.count > mask/2 {
 		n.grow()
 	}
@@ -137,17 +137,14 @@ func (n *Names) add(name string) Ident {
 }
 
 func (n *Names) grow() {
-	old := n.slots
-	n.slots = make([]slot, 4*len(old))
+	n.slots = make([]uint32, 4*len(n.slots))
 	mask := uint32(len(n.slots) - 1)
-	for _, s := range old {
-		if s.id == 0 {
-			continue
-		}
-		i := s.hash & mask
-		for n.slots[i].id != 0 {
+	for id := uint32(1); id < n.count; id++ {
+		hash := hashName(n.Name(Ident(id)))
+		i := hash & mask
+		for n.slots[i] != 0 {
 			i = (i + 1) & mask
 		}
-		n.slots[i] = s
+		n.slots[i] = hash&^mask | id
 	}
 }

@@ -29,17 +29,17 @@ func (l *Lexer) Peek() byte {
 // endsPlainText marks the bytes that may end a line or hide its end.
 var endsPlainText = [256]bool{'\n': true, '/': true, '"': true, '\'': true}
 
-// SkipLine moves to the newline that ends the logical line.
-func (l *Lexer) SkipLine() {
-	text, at := l.text, l.at
-	for at < l.end {
+// SkipLine moves to the newline that ends the logical line, and returns the text that it passed.
+func (l *Lexer) SkipLine() []byte {
+	text, start := l.text, l.at
+	for at := start; at < l.end; {
 		for !endsPlainText[text[at]] {
 			at++
 		}
 		switch c := text[at]; {
 		case c == '\n':
 			l.at = at
-			return
+			return text[start:at]
 		case c != '/':
 			at = l.skipQuoted(at)
 		case l.startsComment(at):
@@ -48,6 +48,7 @@ func (l *Lexer) SkipLine() {
 			at++
 		}
 	}
+	return nil
 }
 
 // skipQuoted moves past the token around a quote, which may be a raw string or a number.

@@ -1,13 +1,16 @@
 // Macro definitions.
 //
-// Most macros of a system header are never used, so #define there notes only
-// where the definition is; its tokens are made when something first needs them.
+// Most macros are never used, so #define notes only where the definition is; its
+// tokens are made when something first needs them. The exception is a definition
+// that could be faulty, outside a system header: it is checked at once.
 
 package pp
 
 import (
+	"bytes"
 	"slices"
 
+	"lucc/internal/dense"
 	"lucc/internal/diag"
 	"lucc/internal/front/lex"
 	"lucc/internal/source"
@@ -70,21 +73,25 @@ func (p *Preprocessor) define() {
 		return
 	}
 	m := macro{name: name.Pos}
-	if p.file().system {
-		p.lexer.SkipLine()
-	} else if !p.parseMacro(&m, &p.lexer) {
+	rest := p.lexer.SkipLine()
+	m.size = uint32(p.lexer.Pos() - name.Pos)
+	if !p.file().system && !isSurelyValid(rest) && !p.parseMacro(&m) {
 		return
 	}
-	m.size = uint32(p.lexer.Pos() - name.Pos)
 	entry := p.Names.Entry(name.Ident())
 	if entry.Macro != 0 {
 		p.checkRedefinition(name, &p.macros[entry.Macro], &m)
 	}
 	entry.Macro = uint32(len(p.macros))
-	p.macros = append(p.macros, m)
+	p.macros = dense.Append(p.macros, m)
 	if p.output != nil && p.output.Defines {
 		p.output.directive(name.Pos, p.definition(name.Ident()))
 	}
+}
+
+// isSurelyValid reports whether what follows a macro's name has no parameters, and no ## in either spelling.
+func isSurelyValid(rest []byte) bool {
+	return !bytes.HasPrefix(rest, []byte("(")) && bytes.IndexByte(rest, '#') < 0 && bytes.IndexByte(rest, '%') < 0
 }
 
 func (p *Preprocessor) undef() {
@@ -113,6 +120,7 @@ func (p *Preprocessor) checkRedefinition(name lex.Token, old, m *macro) {
 
 func (p *Preprocessor) sameDefinition(a, b *macro) bool {
 	p.ensureParsed(a)
+	p.ensureParsed(b)
 	sameToken := func(x, y lex.Token) bool {
 		if x.Kind != y.Kind || (x.Flags^y.Flags)&lex.SpaceBefore != 0 {
 			return false
@@ -128,14 +136,14 @@ func (p *Preprocessor) sameDefinition(a, b *macro) bool {
 
 func (p *Preprocessor) ensureParsed(m *macro) {
 	if !m.parsed {
-		l := p.lexerAt(m.name)
-		l.Next()
-		p.parseMacro(m, &l)
+		p.parseMacro(m)
 	}
 }
 
-// parseMacro reads what follows the name. A faulty definition is left empty.
-func (p *Preprocessor) parseMacro(m *macro, l *lex.Lexer) (ok bool) {
+// parseMacro reads the definition. A faulty definition is left empty.
+func (p *Preprocessor) parseMacro(m *macro) (ok bool) {
+	l := new(p.lexerAt(m.name))
+	l.Next()
 	m.first, m.parsed, m.verbatim = uint32(len(p.bodies)), true, true
 	t := l.Next()
 	if m.isFunction = t.Kind == lex.LParen && t.Flags&lex.SpaceBefore == 0; !m.isFunction {
@@ -205,7 +213,7 @@ func (p *Preprocessor) parseBody(m *macro, l *lex.Lexer, t lex.Token) (ok bool) 
 				t.Kind, t.Val, m.verbatim = lex.Parameter, mark-parameterMark, false
 			}
 		}
-		p.bodies = append(p.bodies, t)
+		p.bodies = dense.Append(p.bodies, t)
 	}
 	body := p.bodies[start:]
 	if !m.verbatim && !p.checkOperators(body) {

@@ -67,9 +67,11 @@ type call struct {
 	use           source.Pos
 	shift         source.Pos
 	raw, expanded []lex.Token
+	ownsRaw       bool // raw is borrowed, not a part of a context
 	firstArgument int  // in expander.arguments
 	omitted       bool // there is no variable argument, not even an empty one
-	placemarkers  bool // the replacement has some
+	inOption      bool // the operand of __VA_OPT__ is being substituted
+	placemarkers  int  // in the replacement, at most
 }
 
 func (p *Preprocessor) borrow() []lex.Token {
@@ -156,7 +158,9 @@ func (p *Preprocessor) expand(name lex.Token, index uint32) bool {
 		}
 		p.charge(name.Pos, expansionWork+int(c.length))
 	}
-	p.release(c.raw)
+	if c.ownsRaw {
+		p.release(c.raw)
+	}
 	p.release(c.expanded)
 	p.arguments = p.arguments[:c.firstArgument]
 	return true
@@ -169,7 +173,7 @@ func (p *Preprocessor) pushReplacement(c *call, index uint32) {
 	replacement := context{tokens: p.body(&c.macro), shift: c.shift, macro: index}
 	if !c.verbatim {
 		tokens := p.substitute(p.borrow(), c, replacement.tokens)
-		if c.placemarkers {
+		if c.placemarkers > 0 {
 			tokens = dropPlacemarkers(tokens)
 		}
 		replacement = context{tokens: tokens, macro: index, pooled: true}
@@ -209,39 +213,81 @@ func (p *Preprocessor) parenFollows() bool {
 // collectArguments reads a call from its left parenthesis, and reports whether it fits the macro.
 func (p *Preprocessor) collectArguments(c *call, name lex.Token) bool {
 	p.read()
-	raw, start, count := p.borrow(), 0, uint32(0)
-	state := macroFree
+	if !p.takeFromContext(c) {
+		if c.raw, c.ownsRaw = p.readArguments(), true; !p.splitArguments(c, c.raw) {
+			p.Diags.Errorf(name.Pos, "unterminated argument list invoking macro '%s'", p.Spelling(name))
+			return false
+		}
+	}
+	p.charge(name.Pos, len(c.raw))
+	return p.checkArgumentCount(c, name, uint32(len(p.arguments)-c.firstArgument))
+}
+
+// takeFromContext leaves the arguments where they are, if they all lie in the
+// innermost context. That outlasts the replacement, and so do the macros that
+// are disabled now, so no name needs to be flagged.
+func (p *Preprocessor) takeFromContext(c *call) bool {
+	if len(p.contexts) == 0 {
+		return false
+	}
+	from := &p.contexts[len(p.contexts)-1]
+	if from.shift != 0 || !p.splitArguments(c, from.tokens[from.next:]) {
+		return false
+	}
+	from.next += len(c.raw) + len(")")
+	return true
+}
+
+// readArguments copies the input up to and including the parenthesis that ends a call, if there is one.
+func (p *Preprocessor) readArguments() []lex.Token {
+	raw := p.borrow()
 	for depth := 0; depth >= 0; {
 		t := p.read()
 		switch t.Kind {
 		case lex.EOF, lex.Newline:
-			p.Diags.Errorf(name.Pos, "unterminated argument list invoking macro '%s'", p.Spelling(name))
-			return false
+			return raw
 		case lex.Identifier:
-			if index := p.Names.Entry(t.Ident()).Macro; index != 0 && p.macros[index].disabled {
+			if p.macros[p.Names.Entry(t.Ident()).Macro].disabled {
 				t.Flags |= lex.NoExpand
-			} else if index != 0 {
-				state = unexamined
 			}
 		case lex.LParen:
 			depth++
 		case lex.RParen:
 			depth--
 		}
-		if depth < 0 || depth == 0 && t.Kind == lex.Comma && (!c.variadic || count+1 < c.params) {
-			p.arguments = append(p.arguments, argument{start: start, end: len(raw), state: state})
-			start, count, state = len(raw), count+1, macroFree
-			continue
-		}
 		if t.Flags&lex.LineStart != 0 {
-			t.Flags ^= lex.LineStart
-			t.Flags |= lex.SpaceBefore
+			t.Flags = t.Flags&^lex.LineStart | lex.SpaceBefore
 		}
 		raw = append(raw, t)
 	}
-	c.raw = raw
-	p.charge(name.Pos, len(raw))
-	return p.checkArgumentCount(c, name, count)
+	return raw
+}
+
+// splitArguments finds the arguments that start tokens, and reports whether a parenthesis ends them.
+func (p *Preprocessor) splitArguments(c *call, tokens []lex.Token) bool {
+	start, depth, state := 0, 0, macroFree
+	for i := range tokens {
+		switch t := &tokens[i]; t.Kind {
+		case lex.Identifier:
+			if p.Names.Entry(t.Ident()).Macro != 0 {
+				state = unexamined
+			}
+		case lex.LParen:
+			depth++
+		case lex.RParen:
+			if depth--; depth < 0 {
+				p.arguments, c.raw = append(p.arguments, argument{start: start, end: i, state: state}), tokens[:i]
+				return true
+			}
+		case lex.Comma:
+			if depth == 0 && (!c.variadic || len(p.arguments)-c.firstArgument+1 < int(c.params)) {
+				p.arguments = append(p.arguments, argument{start: start, end: i, state: state})
+				start, state = i+1, macroFree
+			}
+		}
+	}
+	p.arguments = p.arguments[:c.firstArgument]
+	return false
 }
 
 func (p *Preprocessor) checkArgumentCount(c *call, name lex.Token, count uint32) bool {

@@ -53,8 +53,8 @@ type Dependency struct {
 
 type includer struct {
 	loader       source.Loader
-	headers      map[string]*header // by path; nil if there is no such file
-	missingDirs  map[string]bool
+	headers      map[string]*header    // by path; nil if there is no such file
+	hasDirectory map[string][]presence // by the first part of a header's name, and by index in Dirs
 	onlyOnce     map[source.Identity]bool
 	open         []openFile
 	inPreamble   bool
@@ -70,7 +70,7 @@ func (p *Preprocessor) file() *openFile { return &p.open[len(p.open)-1] }
 // start opens the main file, and over it the predefined macros.
 func (p *Preprocessor) start() {
 	p.headers = make(map[string]*header, 128)
-	p.missingDirs = map[string]bool{}
+	p.hasDirectory = map[string][]presence{}
 	main := &header{path: p.config.Path, raw: p.config.Text, embedded: p.config.Text != nil}
 	var err error
 	if !main.embedded {
@@ -167,14 +167,16 @@ func (p *Preprocessor) search(name string, angled bool, from int, pos source.Pos
 			return found{h, 0, current.system}
 		}
 	}
+	subdirectory, presences := p.subdirectoryOf(name)
 	for i := max(from, 0); i < len(p.config.Dirs); i++ {
 		var h *header
 		switch dir := &p.config.Dirs[i]; {
 		case dir.QuoteOnly && angled && from < 0:
+		case presences != nil && !dir.mayHave(subdirectory, &presences[i]):
 		case dir.FS != nil:
 			h = p.loadEmbedded(dir, name)
 		default:
-			h = p.loadFrom(dir, name, pos)
+			h = p.load(dir.join(name), pos)
 		}
 		if h != nil {
 			return found{h, i + 1, current.system || p.config.Dirs[i].System}
@@ -183,23 +185,45 @@ func (p *Preprocessor) search(name string, angled bool, from int, pos source.Pos
 	return found{}
 }
 
-// loadFrom is load for a name under dir. Most directories lack bits/ and sys/
+// A presence says whether a Dir has some subdirectory. Most lack bits/ and sys/
 // altogether, which one probe settles for all the headers in them.
-func (p *Preprocessor) loadFrom(dir *Dir, name string, pos source.Pos) *header {
-	path := strings.TrimSuffix(dir.Path, "/") + "/" + name
-	if slash := strings.IndexByte(name, '/'); slash >= 0 {
-		subdirectory := path[:len(path)-len(name)+slash]
-		missing, known := p.missingDirs[subdirectory]
-		if !known {
-			_, err := os.Stat(subdirectory)
-			missing = errors.Is(err, fs.ErrNotExist)
-			p.missingDirs[subdirectory] = missing
+type presence uint8
+
+const (
+	unprobed presence = iota
+	absent
+	possible
+)
+
+// subdirectoryOf returns the directory with which name starts, if any, and its presence in each Dir.
+func (p *Preprocessor) subdirectoryOf(name string) (string, []presence) {
+	subdirectory, _, nested := strings.Cut(name, "/")
+	if !nested {
+		return "", nil
+	}
+	presences := p.hasDirectory[subdirectory]
+	if presences == nil {
+		presences = make([]presence, len(p.config.Dirs))
+		p.hasDirectory[subdirectory] = presences
+	}
+	return subdirectory, presences
+}
+
+func (d *Dir) join(name string) string { return strings.TrimSuffix(d.Path, "/") + "/" + name }
+
+func (d *Dir) mayHave(subdirectory string, known *presence) bool {
+	if *known == unprobed {
+		var err error
+		if d.FS != nil {
+			_, err = fs.Stat(d.FS, subdirectory)
+		} else {
+			_, err = os.Stat(d.join(subdirectory))
 		}
-		if missing {
-			return nil
+		if *known = possible; errors.Is(err, fs.ErrNotExist) {
+			*known = absent
 		}
 	}
-	return p.load(path, pos)
+	return *known == possible
 }
 
 // load returns the file at path, or nil.

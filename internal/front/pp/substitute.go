@@ -1,7 +1,7 @@
 // Building a replacement: parameters, #, ## and __VA_OPT__.
 //
-// As in the standard, an empty operand becomes a placemarker, which pastes
-// with anything and is dropped at the end.
+// As in the standard, an empty operand of ## becomes a placemarker, which
+// pastes with anything and is dropped at the end.
 
 package pp
 
@@ -13,9 +13,10 @@ import (
 // substitute appends to out what body, a part of c's replacement list, becomes.
 func (p *Preprocessor) substitute(out []lex.Token, c *call, body []lex.Token) []lex.Token {
 	pasting := false
+	var space lex.Flags // that came before an empty argument
 	for i := 0; i < len(body); i++ {
 		t, start := body[i], len(out)
-		t.Pos += c.shift
+		t.Pos, t.Flags, space = t.Pos+c.shift, t.Flags|space, 0
 		switch t.Kind {
 		case lex.Paste:
 			pasting = true
@@ -32,7 +33,12 @@ func (p *Preprocessor) substitute(out []lex.Token, c *call, body []lex.Token) []
 				}
 			}
 			if out, i = p.appendOperand(out, c, body, i, raw); len(out) == start {
-				out, c.placemarkers = append(out, lex.Token{Kind: lex.Placemarker}), true
+				if !raw && !c.inOption && t.Kind == lex.Parameter {
+					space = t.Flags & lex.SpaceBefore
+					continue
+				}
+				out = append(out, lex.Token{Kind: lex.Placemarker})
+				c.placemarkers++
 			}
 			if !afterComma {
 				out[start].Flags = out[start].Flags&^spacing | t.Flags&spacing
@@ -41,7 +47,7 @@ func (p *Preprocessor) substitute(out []lex.Token, c *call, body []lex.Token) []
 			out = append(out, t)
 		}
 		if pasting {
-			out, pasting = p.paste(out, start), false
+			out, pasting = p.paste(c, out, start), false
 		}
 	}
 	return out
@@ -60,7 +66,8 @@ func (p *Preprocessor) appendOperand(out []lex.Token, c *call, body []lex.Token,
 	case t.Kind == lex.VaOpt:
 		operand := body[i+2:][:t.Val]
 		if len(p.expandedArgument(c, c.params-1)) > 0 {
-			out = p.substitute(out, c, operand)
+			c.inOption = true
+			out, c.inOption = p.substitute(out, c, operand), false
 		}
 		return out, i + 2 + len(operand)
 	case raw:
@@ -89,13 +96,16 @@ func dropPlacemarkers(tokens []lex.Token) []lex.Token {
 }
 
 // paste joins tokens[right] to the token before it.
-func (p *Preprocessor) paste(tokens []lex.Token, right int) []lex.Token {
+func (p *Preprocessor) paste(c *call, tokens []lex.Token, right int) []lex.Token {
 	a, b := tokens[right-1], tokens[right]
 	joined := a
 	switch {
 	case a.Kind == lex.Placemarker:
 		joined = b
-	case b.Kind != lex.Placemarker:
+		c.placemarkers--
+	case b.Kind == lex.Placemarker:
+		c.placemarkers--
+	default:
 		var ok bool
 		if joined, ok = p.join(a, b); !ok {
 			if !p.Lang.Assembler {
