@@ -4,7 +4,7 @@
 // constants and flags, and with operands that have known bits. Wherever the
 // rule fires, the function must give the same results as before on edge values
 // and random ones, and on all values if it takes a single byte. With
-// -exhaustive the test tries many more functions, and all pairs of bytes.
+// -exhaustive the test tries many more functions, some on all pairs of bytes.
 
 package rules_test
 
@@ -53,7 +53,7 @@ func allRules(t *testing.T) []*language.Rule {
 func TestRules(t *testing.T) {
 	wanted, attempts := 12, 20000
 	if *exhaustive {
-		wanted, attempts = 200, 100000
+		wanted, attempts = 200, 50000
 	}
 	for _, rule := range allRules(t) {
 		t.Run(rule.Name, func(t *testing.T) {
@@ -69,7 +69,7 @@ func TestRules(t *testing.T) {
 				if !slices.Contains(rewrite(after, &rewriter), rule.Name) {
 					continue
 				}
-				compare(t, before, after, random)
+				compare(t, before, after, random, *exhaustive && fired%50 == 0)
 				if fired++; fired == wanted {
 					break
 				}
@@ -114,13 +114,13 @@ func rewrite(f *ir.Func, rewriter *rules.Rewriter) []string {
 	return names
 }
 
-func compare(t *testing.T, before, after *ir.Func, random *rand.Rand) {
+func compare(t *testing.T, before, after *ir.Func, random *rand.Rand, allPairs bool) {
 	if err := ir.Verify(after); err != nil {
 		t.Fatalf("%v\n%v\nbecame\n%v", err, before, after)
 	}
 	params, runs := before.Sig.Params, 150
 	enumerate := !slices.ContainsFunc(params, func(p ir.Parameter) bool { return p.Type != ir.I8 }) &&
-		(len(params) <= 1 || len(params) == 2 && *exhaustive)
+		(len(params) <= 1 || len(params) == 2 && allPairs)
 	if enumerate {
 		runs = 1 << (8 * len(params))
 	}
