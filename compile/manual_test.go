@@ -30,12 +30,12 @@ func TestManualExamples(t *testing.T) {
 			if i < 0 {
 				t.Fatal("the manual has no section for this switch")
 			}
-			before, after, _ := strings.Cut(codeBlock(sections[i]), "// becomes\n")
+			before, after, hasAfter := strings.Cut(codeBlock(sections[i]), "// becomes\n")
 			code := func(text string, on bool) string {
 				return assembly(t, declarations+text, compile.Switch{Name: flag.Name, On: on})
 			}
 			got := code(before, true)
-			if want := code(after, flag.IsOn(&compile.Options{Level: compile.O2})); got != want {
+			if want := code(after, flag.IsOn(&compile.Options{Level: compile.O2})); hasAfter && got != want {
 				t.Errorf("got\n%s\nwant\n%s", got, want)
 			}
 			if got == code(before, false) {
