@@ -22,9 +22,9 @@ const (
 // AddCounters makes m's loaded bodies count, and add their counts to the file
 // at path on exit. Atomic counters stay exact when threads race.
 func AddCounters(m *ir.Module, path string, atomic bool) {
-	vote := m.Declare("__lucc_profile_call", ir.Function)
+	vote := m.Library("__lucc_profile_call")
 	vote.Visibility, vote.Attrs = ir.Hidden, ir.Direct
-	unit := addData(m, ".Lprofile", wordSize+int64(len(path))+1, &ir.Data{
+	unit := newData(".Lprofile", wordSize+int64(len(path))+1, &ir.Data{
 		Runs:   []ir.Run{{Offset: wordSize, Bytes: []byte(path)}},
 		Relocs: []ir.Reloc{{Size: wordSize, Target: vote}},
 	})
@@ -37,7 +37,7 @@ func AddCounters(m *ir.Module, path string, atomic bool) {
 		}
 		f := sym.Body
 		p.compute(f)
-		record := addRecord(m, sym, &p, unit)
+		record := newRecord(sym, &p, unit)
 		if sym.IsDefined() && (pointedTo[sym] || !sym.IsLocal()) {
 			record.Data.Relocs = append(record.Data.Relocs, ir.Reloc{Offset: wordSize, Size: wordSize, Target: sym})
 		}
@@ -55,20 +55,20 @@ func AddCounters(m *ir.Module, path string, atomic bool) {
 	}
 }
 
-func addData(m *ir.Module, name string, size int64, data *ir.Data) *ir.Symbol {
+// newData returns a variable outside the module, whose later indices lowering may have given to strings.
+func newData(name string, size int64, data *ir.Data) *ir.Symbol {
 	sym := ir.NewSymbol(name, ir.Variable, ir.Private)
 	sym.Size, sym.Align, sym.Data = size, wordSize, data
-	m.Add(sym)
 	return sym
 }
 
-func addRecord(m *ir.Module, sym *ir.Symbol, p *plan, unit *ir.Symbol) *ir.Symbol {
+func newRecord(sym *ir.Symbol, p *plan, unit *ir.Symbol) *ir.Symbol {
 	var header []byte
 	for _, word := range [recordWords]uint64{nameHash(sym.Name), p.shape, uint64(len(p.counters)), uint64(len(p.indirect))} {
 		header = binary.LittleEndian.AppendUint64(header, word)
 	}
 	words := addressWords + recordWords + len(p.counters) + voteWords*len(p.indirect)
-	record := addData(m, ".Lprofile."+strconv.Itoa(sym.Index), wordSize*int64(words), &ir.Data{
+	record := newData(".Lprofile."+strconv.Itoa(sym.Index), wordSize*int64(words), &ir.Data{
 		Runs:   []ir.Run{{Offset: addressWords * wordSize, Bytes: header}},
 		Relocs: []ir.Reloc{{Size: wordSize, Target: unit}},
 	})
