@@ -31,6 +31,7 @@ var latePasses = [...]step{
 	{pass: switchTables},
 	{pass: ifConvert}, // after threading, which needs the branches
 	{pass: cleanCFG},
+	{pass: interchange, then: []step{tidy}}, // while loops have the shape that was written
 	{pass: partialRedundancy},
 	{pass: rotate, then: loopPasses[:]}, // reports whether there are loops at all
 	{pass: vectorizeStraight},
@@ -101,6 +102,7 @@ const (
 	ranges
 	switchTables
 	deadStores
+	interchange
 	partialRedundancy
 	rotate
 	hoist
@@ -166,6 +168,7 @@ var passes = [numPasses]pass{
 	ranges:            {"ranges", "tree-vrp", fromO2, flow.Ranges, "Use the ranges of integers to fold tests and cheapen operations"},
 	switchTables:      {"switch-tables", "tree-switch-conversion", fromO2, opt.SwitchTables, "Turn a switch that picks constants into a table"},
 	deadStores:        {"dead-stores", "tree-dse", fromO1, opt.DeadStores, "Remove stores that nothing reads"},
+	interchange:       {"interchange", "loop-interchange", forSpeed, loop.Interchange, "Exchange nested loops so that the inner one walks memory in order"},
 	partialRedundancy: {"partial-redundancy", "tree-pre", fromO2, opt.PartialRedundancy, "Reuse values that some paths have computed"},
 	rotate:            {"rotate", "tree-loop-optimize", fromO1, loop.Rotate, "Optimize loops, first moving each one's test to its end"},
 	hoist:             {"hoist", "move-loop-invariants", fromO1, loop.Hoist, "Move out of a loop what it does not change"},
