@@ -27,6 +27,8 @@ type CodeOptions struct {
 	ProbeStack        bool // the stack grows a page at a time, so it cannot skip a guard
 	ProtectBranches   bool // the targets of indirect jumps and calls are marked
 	ProtectReturns    bool // the object declares that it suits a shadow stack
+
+	LoopThreads int // that independent loops run on; they need lucc's runtime if it is above 1
 }
 
 func newOutput(options *Options) *back.Unit {

@@ -25,7 +25,8 @@ var latePasses = [...]step{
 	{pass: resolveQueries}, // after the last inlining, which may answer them
 	{pass: simplify, then: sweep[:]},
 	{pass: constants},
-	{pass: ranges}, // before rotation, while a loop's test still guards its body
+	{pass: parallelize, then: []step{tidy}},                      // while counters are compared as they were written
+	{pass: ranges},                                               // before rotation, while a loop's test still guards its body
 	{pass: threadJumps, then: []step{tidy, {pass: threadJumps}}}, // one bypass opens the next
 	tidy,
 	{pass: switchTables},
@@ -97,6 +98,7 @@ const (
 	inlineOnce
 	inferEffects
 	resolveQueries
+	parallelize
 	threadJumps
 	constants
 	ranges
@@ -163,6 +165,7 @@ var passes = [numPasses]pass{
 	inlineOnce:        {"inline-once", "inline-functions-called-once", fromO1, (*ipo.Inliner).CalledOnce, "Inline static functions that are called once"},
 	inferEffects:      {"infer-effects", "ipa-pure-const", fromO1, (*ipo.Inliner).Annotate, "Find the functions that change no memory or never return"},
 	resolveQueries:    {"resolve-queries", "", always, opt.ResolveQueries, ""},
+	parallelize:       {"parallelize", "", fromO1, loop.Parallelize, ""},
 	threadJumps:       {"thread-jumps", "thread-jumps", fromO1, flow.ThreadJumps, "Bypass a test on the paths that decide it"},
 	constants:         {"constants", "tree-ccp", fromO1, flow.Constants, "Find the variables that a loop only seems to change"},
 	ranges:            {"ranges", "tree-vrp", fromO2, flow.Ranges, "Use the ranges of integers to fold tests and cheapen operations"},

@@ -156,8 +156,9 @@ func (w *worker) finish(u *unit) {
 	f := w.load(u.Body)
 	if f.Has(ir.NoOptimize) {
 		w.run(f, minimal)
-	} else {
-		w.runAll(f, latePasses[:])
+	} else if outlined := w.runLatePasses(f); outlined != nil {
+		w.generateWithOutlined(u, f, outlined)
+		return
 	}
 	if w.vectorized && w.enabled[vectorVariant] {
 		w.generateWithVariant(u, f)

@@ -70,6 +70,9 @@ func (b *build) chooseBackEnd() error {
 		b.back.Limits = append(b.back.Limits, compile.Limit{First: first, Last: last, Changes: int(changes)})
 	}
 	var err error
+	if b.back.Code.LoopThreads, err = b.count(keyLoopThreads); err != nil {
+		return err
+	}
 	b.back.InlineLimit, err = b.count(keyInlineLimit)
 	return err
 }

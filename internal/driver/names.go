@@ -40,7 +40,7 @@ strength-reduce strict-enums tabstop= thread-jumps toplevel-reorder tracer track
 track-macro-expansion= tree-bit-ccp tree-builtin-call-dce tree-ccp tree-ch tree-coalesce-vars
 tree-copy-prop tree-cselim tree-dce tree-dominator-opts tree-dse tree-forwprop tree-fre tree-loop-distribution
 tree-loop-if-convert tree-loop-im tree-loop-ivcanon tree-loop-optimize tree-loop-vectorize tree-lrs
-tree-parallelize-loops= tree-partial-pre tree-phiprop tree-pre tree-pta tree-reassoc tree-scev-cprop tree-sink
+tree-partial-pre tree-phiprop tree-pre tree-pta tree-reassoc tree-scev-cprop tree-sink
 tree-slp-vectorize tree-slsr tree-sra tree-switch-conversion tree-tail-merge tree-ter tree-vectorize tree-vrp
 unconstrained-commons unroll-all-loops unroll-completely-grow-size unroll-loops unswitch-loops use-linker-plugin
 var-tracking var-tracking-assignments var-tracking-assignments-toggle var-tracking-uninit

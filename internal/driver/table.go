@@ -130,6 +130,7 @@ const (
 	keyOptLimit
 	keyInlineLimit
 	keyLTO
+	keyLoopThreads
 	keyProfileGenerate
 	keyProfileUse
 	keyProfileDir
@@ -259,6 +260,7 @@ var options = [...]option{
 	{keyProfileUse, toggleValue, "-fprofile-use", "DIR", "Optimize by those counts"},
 	{keyProfileDir, joined, "-fprofile-dir=", "DIR", "Keep the counts in DIR, not beside the output"},
 	{keyProfileUpdate, joined, "-fprofile-update=", "single|atomic|prefer-atomic", "Choose whether counting is atomic, as it is under -pthread"},
+	{keyLoopThreads, joined, "-ftree-parallelize-loops=", "N", "Run long loops with independent iterations on N threads"},
 	{keyInlineLimit, joined, "-finline-limit=", "N", "Inline functions declared inline up to N instructions"},
 	{keyLoopCalls, toggle, "-ftree-loop-distribute-patterns", "", "Let loops become calls of memset and its kind (the default)"},
 	{keyFloat, toggle, "-ffast-math", "", "Allow all of the departures from IEEE 754 below"},

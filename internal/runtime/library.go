@@ -43,6 +43,7 @@ var index = [...]struct{ member, symbols string }{
 	{"handle.c", "__dso_handle"},
 	{"overflow.c", "__absvdi2 __absvsi2 __absvti2 __addvdi3 __addvsi3 __addvti3 __mulodi4 __mulosi4 __muloti4 " +
 		"__mulvdi3 __mulvsi3 __mulvti3 __negvdi2 __negvsi2 __negvti2 __subvdi3 __subvsi3 __subvti3"},
+	{"parallel.c", "__lucc_parallel"},
 	{"personality.c", "__gcc_personality_v0"},
 	{"profile.c", "__lucc_profile_call"},
 	{"quad.c", "__addtf3 __divtf3 __multf3 __negtf2 __subtf3"},

@@ -24,6 +24,9 @@ type Scratch struct {
 
 	// UnrolledSize bounds the instructions of a loop that grows by being unrolled fully.
 	UnrolledSize int
+	// Threads is how many Parallelize may use, and Outlined the last function that it made for them.
+	Threads  int
+	Outlined *ir.Func
 
 	f           *ir.Func
 	epoch       uint64 // of f when loops was computed

@@ -150,9 +150,10 @@ func (n *nest) insts(yield func(ir.Value) bool) {
 
 func (n *nest) contains(v ir.Value) bool { return n.loops.Contains(n.loop, n.f.Block(v)) }
 
-func (n *nest) mayOverlap(a, b ir.Value) bool {
-	x, y := n.aliases.Location(a), n.aliases.Location(b)
-	return n.aliases.MayShare(x.Object, y.Object) && (x.Object == y.Object || x.Tag.MayAlias(y.Tag))
+// mayOverlap reports whether two accesses may touch the same bytes, in any two iterations.
+func (s *Scratch) mayOverlap(a, b ir.Value) bool {
+	x, y := s.aliases.Location(a), s.aliases.Location(b)
+	return s.aliases.MayShare(x.Object, y.Object) && (x.Object == y.Object || x.Tag.MayAlias(y.Tag))
 }
 
 // findStreams works out what each value varies with, and sorts the accesses.
