@@ -180,7 +180,12 @@ func (b *Buffer) Align(align int64, maxSkip int) {
 func log2(powerOfTwo int64) uint8 { return uint8(bits.Len64(uint64(max(powerOfTwo, 1))) - 1) }
 
 // Bytes emits data.
-func (b *Buffer) Bytes(data []byte) { b.data = append(b.data, data...) }
+func (b *Buffer) Bytes(data []byte) {
+	if needed := len(b.data) + len(data); needed > cap(b.data) { // append would add only a quarter
+		b.data = append(make([]byte, 0, max(needed, 2*len(b.data))), b.data...)
+	}
+	b.data = append(b.data, data...)
+}
 
 // String emits the bytes of s and no terminator.
 func (b *Buffer) String(s string) { b.data = append(b.data, s...) }

@@ -46,13 +46,19 @@ func (l *Lexer) Stop() { l.at = l.end }
 // Next returns the next token. Every word has the kind Identifier.
 func (l *Lexer) Next() Token {
 	text, at, flags := l.text, l.at, l.flags
+	// Whether one space comes first is a coin's toss, so that is settled without a branch.
+	var space Flags
+	if text[at] == ' ' {
+		space = SpaceBefore
+	}
+	at, flags = at+int(space/SpaceBefore), flags|space
 	for {
 		c := text[at]
 		var kind Kind
 		val, end := uint32(l.base)+uint32(at), at+1
 		switch classes[c] {
 		case blank:
-			for at++; text[at] == ' '; {
+			for at++; classes[text[at]] == blank; {
 				at++
 			}
 			flags |= SpaceBefore

@@ -22,29 +22,49 @@ type macro struct {
 	size uint32     // of the definition, from the name on
 
 	// These are set once the macro is parsed. The tokens of the parameters,
-	// then those of the replacement list, start at bodies[first].
-	first, params, length uint32
-	parsed                bool
-	isFunction            bool
-	variadic              bool
-	verbatim              bool // the replacement has no parameters or operators
+	// then those of the replacement list, start at blocks[block][first].
+	block, first   uint32
+	params, length uint32
+	parsed         bool
+	isFunction     bool
+	variadic       bool
+	verbatim       bool // the replacement has no parameters or operators
 
 	builtin  builtin
 	disabled bool // its replacement is being read
 }
 
 type macroTable struct {
-	macros []macro // indexed by lex.Entry.Macro
-	bodies []lex.Token
-	pushed map[lex.Ident][]uint32 // by #pragma push_macro
+	macros  []macro                // indexed by lex.Entry.Macro
+	blocks  [][]lex.Token          // of parsed definitions
+	parsing []lex.Token            // the definition being parsed
+	pushed  map[lex.Ident][]uint32 // by #pragma push_macro
 }
 
 // While a definition is parsed, each parameter's lex.Entry.Macro is its index plus this.
 const parameterMark = 1 << 31
 
-func (p *Preprocessor) parameters(m *macro) []lex.Token { return p.bodies[m.first:][:m.params] }
+func (p *Preprocessor) parameters(m *macro) []lex.Token {
+	return p.blocks[m.block][m.first:][:m.params]
+}
 
-func (p *Preprocessor) body(m *macro) []lex.Token { return p.bodies[m.first+m.params:][:m.length] }
+func (p *Preprocessor) body(m *macro) []lex.Token {
+	return p.blocks[m.block][m.first+m.params:][:m.length]
+}
+
+// tokensPerBlock is the size of a block, unless one definition needs more.
+const tokensPerBlock = 2048
+
+// store gives the tokens just parsed to m.
+func (p *Preprocessor) store(m *macro) {
+	last := len(p.blocks) - 1
+	if len(p.blocks[last])+len(p.parsing) > cap(p.blocks[last]) {
+		p.blocks = append(p.blocks, make([]lex.Token, 0, max(tokensPerBlock, len(p.parsing))))
+		last++
+	}
+	m.block, m.first = uint32(last), uint32(len(p.blocks[last]))
+	p.blocks[last] = append(p.blocks[last], p.parsing...)
+}
 
 func (p *Preprocessor) isDefined(id lex.Ident) bool {
 	index := p.Names.Entry(id).Macro
@@ -75,7 +95,7 @@ func (p *Preprocessor) define() {
 	m := macro{name: name.Pos}
 	rest := p.lexer.SkipLine()
 	m.size = uint32(p.lexer.Pos() - name.Pos)
-	if !p.file().system && !isSurelyValid(rest) && !p.parseMacro(&m) {
+	if !p.file().system && !p.isSurelyValid(name, rest) && !p.parseMacro(&m) {
 		return
 	}
 	entry := p.Names.Entry(name.Ident())
@@ -89,9 +109,28 @@ func (p *Preprocessor) define() {
 	}
 }
 
-// isSurelyValid reports whether what follows a macro's name has no parameters, and no ## in either spelling.
-func isSurelyValid(rest []byte) bool {
-	return !bytes.HasPrefix(rest, []byte("(")) && bytes.IndexByte(rest, '#') < 0 && bytes.IndexByte(rest, '%') < 0
+// isSurelyValid reports whether the rest of a definition has no operator, and at most a few plain parameters.
+func (p *Preprocessor) isSurelyValid(name lex.Token, rest []byte) bool {
+	if bytes.IndexByte(rest, '#') >= 0 || bytes.Contains(rest, []byte("%:")) {
+		return false
+	}
+	if !bytes.HasPrefix(rest, []byte("(")) {
+		return true
+	}
+	l := p.lexerAt(name.Pos)
+	l.Next()
+	l.Next()
+	var params [8]lex.Ident
+	for i := range params {
+		param, after := l.Next(), l.Next()
+		if param.Kind != lex.Identifier || slices.Contains(params[:i], param.Ident()) {
+			break
+		}
+		if params[i] = param.Ident(); after.Kind != lex.Comma {
+			return after.Kind == lex.RParen
+		}
+	}
+	return false
 }
 
 func (p *Preprocessor) undef() {
@@ -144,17 +183,20 @@ func (p *Preprocessor) ensureParsed(m *macro) {
 func (p *Preprocessor) parseMacro(m *macro) (ok bool) {
 	l := new(p.lexerAt(m.name))
 	l.Next()
-	m.first, m.parsed, m.verbatim = uint32(len(p.bodies)), true, true
+	p.parsing, m.parsed, m.verbatim = p.parsing[:0], true, true
 	t := l.Next()
-	if m.isFunction = t.Kind == lex.LParen && t.Flags&lex.SpaceBefore == 0; !m.isFunction {
-		return p.parseBody(m, l, t)
+	if m.isFunction = t.Kind == lex.LParen && t.Flags&lex.SpaceBefore == 0; m.isFunction {
+		var buf [16]uint32
+		var hidden []uint32
+		hidden, ok = p.parseParameters(m, l, buf[:0])
+		ok = ok && p.parseBody(m, l, l.Next())
+		for i, param := range p.parsing[:m.params] {
+			p.Names.Entry(param.Ident()).Macro = hidden[i]
+		}
+	} else {
+		ok = p.parseBody(m, l, t)
 	}
-	var buf [16]uint32
-	hidden, ok := p.parseParameters(m, l, buf[:0])
-	ok = ok && p.parseBody(m, l, l.Next())
-	for i, param := range p.parameters(m) {
-		p.Names.Entry(param.Ident()).Macro = hidden[i]
-	}
+	p.store(m)
 	return ok
 }
 
@@ -179,7 +221,7 @@ func (p *Preprocessor) parseParameters(m *macro, l *lex.Lexer, hidden []uint32) 
 		}
 		hidden, entry.Macro = append(hidden, entry.Macro), parameterMark+m.params
 		t.Flags = 0
-		p.bodies = append(p.bodies, t)
+		p.parsing = append(p.parsing, t)
 		m.params++
 
 		if t = l.Next(); t.Kind == lex.Ellipsis && !m.variadic {
@@ -197,7 +239,6 @@ func (p *Preprocessor) parseParameters(m *macro, l *lex.Lexer, hidden []uint32) 
 
 // parseBody reads a replacement list that starts with t.
 func (p *Preprocessor) parseBody(m *macro, l *lex.Lexer, t lex.Token) (ok bool) {
-	start := len(p.bodies)
 	for t.Flags &^= spacing; t.Kind != lex.Newline; t = l.Next() {
 		switch {
 		case t.Kind == lex.HashHash:
@@ -213,9 +254,9 @@ func (p *Preprocessor) parseBody(m *macro, l *lex.Lexer, t lex.Token) (ok bool) 
 				t.Kind, t.Val, m.verbatim = lex.Parameter, mark-parameterMark, false
 			}
 		}
-		p.bodies = dense.Append(p.bodies, t)
+		p.parsing = dense.Append(p.parsing, t)
 	}
-	body := p.bodies[start:]
+	body := p.parsing[m.params:]
 	if !m.verbatim && !p.checkOperators(body) {
 		return false
 	}

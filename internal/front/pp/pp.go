@@ -87,7 +87,7 @@ func New(config Config, diags *diag.Sink) *Preprocessor {
 	p.words.vaArgs = p.Names.Intern("__VA_ARGS__")
 	p.words.vaOpt = p.Names.Intern("__VA_OPT__")
 	p.macros = make([]macro, 1, 4096)
-	p.bodies = make([]lex.Token, 0, 4096)
+	p.blocks = make([][]lex.Token, 1)
 	if !config.Preprocessed {
 		p.defineBuiltins()
 	}
