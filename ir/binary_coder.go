@@ -126,8 +126,8 @@ func (c *coder) value(v reflect.Value) {
 	case reflect.String:
 		v.SetString(string(c.bytes([]byte(v.String()))))
 	case reflect.Struct:
-		for i := range v.NumField() {
-			if field := v.Field(i); field.CanSet() {
+		for _, field := range v.Fields() {
+			if field.CanSet() {
 				c.value(field)
 			}
 		}

@@ -46,7 +46,7 @@ type printer struct {
 	blocks []int
 }
 
-func (p *printer) printf(format string, args ...any) { p.WriteString(fmt.Sprintf(format, args...)) }
+func (p *printer) printf(format string, args ...any) { fmt.Fprintf(&p.Builder, format, args...) }
 
 func (p *printer) words(words ...string) {
 	for _, word := range words {

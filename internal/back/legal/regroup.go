@@ -113,10 +113,10 @@ func (l *Legalizer) regroup(v ir.Value) []ir.Value {
 func (l *Legalizer) convertParts(op ir.Op, t ir.Type, parts []ir.Value) (converted []ir.Value) {
 	from := l.Func.Type(parts[0])
 	to := t
-	switch {
-	case op == ir.Trunc:
+	switch op {
+	case ir.Trunc:
 		to = ir.VectorOf(from.Elem()-1, t.Lanes())
-	case op == ir.ZExt || op == ir.SExt:
+	case ir.ZExt, ir.SExt:
 		to = ir.VectorOf(from.Elem()+1, t.Lanes())
 	}
 	switch lanes := l.lanesPerPart(to); {

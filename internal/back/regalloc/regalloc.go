@@ -36,6 +36,7 @@ package regalloc
 
 import (
 	"errors"
+	"slices"
 
 	"lucc/internal/back/mir"
 	"lucc/internal/dense"
@@ -175,8 +176,8 @@ func (p *predecessors) compute(f *mir.Func) {
 	for b := range f.Blocks {
 		p.first[b+1] += p.first[b]
 	}
-	for i := len(f.Edges) - 1; i >= 0; i-- {
-		first := &p.first[f.Edges[i].To]
+	for i, edge := range slices.Backward(f.Edges) {
+		first := &p.first[edge.To]
 		*first--
 		p.edges[*first] = uint32(i)
 	}

@@ -93,7 +93,8 @@ func (z *Vectorizer) trySeeds() (changed bool) {
 			run++
 		}
 		lanes := int(z.Target.VectorSize(f.Features) / seeds[0].Size)
-		for ; int64(lanes)*seeds[0].Size >= smallest && (lanes > run || !z.tryStores(seeds[:lanes])); lanes /= 2 {
+		for int64(lanes)*seeds[0].Size >= smallest && (lanes > run || !z.tryStores(seeds[:lanes])) {
+			lanes /= 2
 		}
 		if int64(lanes)*seeds[0].Size < smallest {
 			lanes = 1
