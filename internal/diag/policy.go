@@ -4,7 +4,6 @@ package diag
 
 import (
 	"sort"
-	"strings"
 
 	"lucc/internal/source"
 )
@@ -78,12 +77,11 @@ func (w Warning) belongsTo(name string) bool {
 		return warnings[w].group == byAll || w.belongsTo("implicit")
 	case "extra":
 		return warnings[w].group == byExtra
-	case "unused":
-		return warnings[w].group == byAll && strings.HasPrefix(w.String(), "unused-")
 	case "implicit":
 		return w == ImplicitInt || w == ImplicitFunctionDeclaration
 	}
-	return w.String() == name
+	parent := w.parent()
+	return w.String() == name || parent != Unnamed && warnings[parent].group == warnings[w].group && parent.belongsTo(name)
 }
 
 func (p *Policy) enabled(w Warning) bool {
@@ -91,7 +89,7 @@ func (p *Policy) enabled(w Warning) bool {
 	case p.named[w] != 0:
 		return p.named[w] > 0
 	case p.grouped[w] != 0:
-		return p.grouped[w] > 0
+		return p.grouped[w] > 0 && (w.parent() == Unnamed || p.enabled(w.parent()))
 	}
 	return warnings[w].group == byDefault
 }

@@ -242,6 +242,7 @@ func applyWarning(policy *diag.Policy, option string) bool {
 		plain, level, _ := strings.Cut(name, "=")
 		if plain == "format" && level == "2" {
 			policy.Enable("format-security", true)
+			policy.Enable("format-nonliteral", true)
 		}
 		known := policy.Enable(plain, !negated && level != "0") && plain == name
 		return known || negated || listed(gccWarnings, name)

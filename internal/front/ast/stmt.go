@@ -117,6 +117,8 @@ type LabelInfo struct {
 	Used         bool
 	Defined      bool
 	Cold, Hot    bool
+	// FallenInto says that the program means to fall into this case.
+	FallenInto bool
 }
 
 // A Switch holds the labels of a switch statement.

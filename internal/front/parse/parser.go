@@ -48,7 +48,7 @@ type parser struct {
 // File parses and checks the translation unit that tokens yields. The unit may
 // be lowered only if no error was reported.
 func File(tokens *pp.Preprocessor, diags *diag.Sink, opts sema.Options) *ast.Unit {
-	opts.Lang = tokens.Lang
+	opts.Lang, opts.Expanding = tokens.Lang, tokens.Expanding
 	tokens.Features = sema.Features{}
 	p := &parser{pp: tokens, diags: diags, c: sema.New(tokens.Names, diags, opts)}
 	p.advance()
@@ -62,7 +62,11 @@ func File(tokens *pp.Preprocessor, diags *diag.Sink, opts sema.Options) *ast.Uni
 		p.recover()
 		p.c.EndExternalDeclaration()
 	}
-	return p.c.Finish()
+	unit := p.c.Finish()
+	if !diags.Stopped() {
+		diags.SortFrom(0) // some are found at the end of their scope
+	}
+	return unit
 }
 
 // advance moves to the next token, and returns the position of the one that it leaves.

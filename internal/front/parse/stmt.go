@@ -65,6 +65,9 @@ func (p *parser) blockItem() (declared bool) {
 
 // label reads a label, if one is here.
 func (p *parser) label() bool {
+	if kind := p.tok.Kind; (kind == lex.KwCase || kind == lex.KwDefault) && p.diags.Enabled(diag.ImplicitFallthrough) && p.announcesFallthrough() {
+		p.c.AllowFallthrough()
+	}
 	switch p.tok.Kind {
 	case lex.KwCase:
 		pos := p.advance()
@@ -102,6 +105,16 @@ func (p *parser) body() ast.Stmt {
 	return p.c.CloseBody(block, p.previous.Pos)
 }
 
+// guarded reads the body of the if, else or loop whose keyword is guard.
+func (p *parser) guarded(guard lex.Token) ast.Stmt {
+	first := p.tok
+	body := p.body()
+	if first.Kind != lex.LBrace && guard.Kind != lex.KwDo && p.c.Vigilant() {
+		p.warnUnguarded(guard, first)
+	}
+	return body
+}
+
 // statement reads a statement, with any labels and attributes before it.
 func (p *parser) statement() {
 	var ignored sema.Attributes
@@ -133,7 +146,7 @@ func (p *parser) statement() {
 }
 
 func (p *parser) control() {
-	kind := p.tok.Kind
+	keyword, kind := p.tok, p.tok.Kind
 	if kind == lex.KwIf {
 		p.ifChain()
 		return
@@ -151,7 +164,7 @@ func (p *parser) control() {
 		p.forClauses(&loop)
 	}
 	p.c.InLoop(1)
-	loop.Body = p.body()
+	loop.Body = p.guarded(keyword)
 	p.c.InLoop(-1)
 	if kind == lex.KwDo {
 		p.expect(lex.KwWhile)
@@ -193,18 +206,26 @@ func (p *parser) ifChain() {
 	first := len(p.branches)
 	var rest ast.Stmt
 	for {
+		keyword := p.tok
 		b := branch{pos: p.advance()}
 		b.cond = p.c.Test(p.parenthesized())
 		if p.tok.Kind == lex.Semicolon && p.previous.Pos+1 == p.tok.Pos && p.peek(1).Kind != lex.KwElse {
 			p.diags.Warnf(diag.EmptyBody, p.tok.Pos, "suggest braces around the empty body of this 'if'")
 		}
-		b.then = p.body()
+		nested := p.tok.Kind == lex.KwIf
+		b.then = p.guarded(keyword)
 		p.branches = append(p.branches, b)
 		if !p.accept(lex.KwElse) {
+			if inner := p.c.Unit().Stmt(b.then); nested && inner.Kind == ast.StmtIf && inner.Else() != 0 {
+				p.diags.Warnf(diag.DanglingElse, b.pos, "suggest braces, to show which 'if' the 'else' belongs to")
+			}
 			break
 		}
 		if p.tok.Kind != lex.KwIf {
-			rest = p.body()
+			if p.tok.Kind == lex.Semicolon && p.previous.Pos+source.Pos(len("else")) == p.tok.Pos {
+				p.diags.Warnf(diag.EmptyBody, p.tok.Pos, "suggest braces around the empty body of this 'else'")
+			}
+			rest = p.guarded(p.previous)
 			break
 		}
 	}

@@ -110,6 +110,9 @@ func (p *Preprocessor) Next() lex.Token {
 	}
 }
 
+// Expanding reports whether the last token came from a macro or from its arguments.
+func (p *Preprocessor) Expanding() bool { return len(p.contexts) > 0 }
+
 // Spelling returns the text of a token, without allocating.
 func (p *Preprocessor) Spelling(t lex.Token) string { return lex.Spelling(t, p.Files, p.Names, p.Lang) }
 

@@ -60,6 +60,9 @@ func (c *Checker) assignable(e ast.Expr, t ast.Type, d destination) ast.Expr {
 	case from == ast.KindInvalid || to == ast.KindInvalid:
 		return Invalid
 	case from.IsArithmetic() && to.IsArithmetic():
+		if c.vigilant {
+			c.warnConversion(e, t)
+		}
 		if n.Op == ast.IntConst && to.IsInteger() {
 			c.warnTruncation(n, t)
 		} else if n.Op == ast.FloatConst && to.IsInteger() && to != ast.KindBool && c.unevaluated == 0 {
@@ -149,6 +152,9 @@ func (c *Checker) Assign(token lex.Kind, pos source.Pos, x, y ast.Expr) ast.Expr
 		return Invalid
 	}
 	t := c.u.TypeOf(x).Unqualified()
+	if c.vigilant && (c.u.Expr(x).Flags|c.u.Expr(y).Flags)&ast.HasEffects != 0 {
+		c.warnUnsequenced(pos, x, y)
+	}
 	if token == lex.Assign {
 		if y = c.assignable(y, t, destination{kind: toLvalue}); y == Invalid {
 			return Invalid
@@ -200,6 +206,8 @@ func (c *Checker) Step(op ast.Op, pos source.Pos, e ast.Expr) ast.Expr {
 	switch kind := c.u.Kind(t); {
 	case kind == ast.KindPointer:
 		c.checkPointee(t, pos)
+	case kind == ast.KindBool:
+		c.warnf(diag.BoolOperation, pos, "%s of a truth value", action)
 	case !kind.IsArithmetic() && kind != ast.KindVector:
 		return c.reject(pos, e, "%s of a value of type %s", action, c.quote(t))
 	}

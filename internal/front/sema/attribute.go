@@ -39,6 +39,7 @@ const (
 	markMayAlias
 	markTransparent
 	markAlignas
+	markFallthrough
 )
 
 func (a *Attributes) changesType() bool { return a.vectorSize != 0 || a.modeSize != 0 }
@@ -159,13 +160,15 @@ func gnuAttribute(name string) attributeRule {
 		rule.mark = markMayAlias
 	case "transparent_union":
 		rule.mark = markTransparent
+	case "fallthrough":
+		rule.mark = markFallthrough
 	case "mode", "format":
 		rule.form = WordThenExprArgs
 	case "aligned", "vector_size", "section", "alias", "weakref", "ifunc", "symver", "target", "optimize",
 		"error", "warning", "deprecated", "unavailable", "visibility", "tls_model", "constructor", "destructor",
 		"cleanup", "alloc_size", "no_sanitize":
 		rule.form = ExprArgs
-	case "nonnull", "access", "alloc_align", "assume_aligned", "format_arg", "sentinel", "fallthrough", "nonstring",
+	case "nonnull", "access", "alloc_align", "assume_aligned", "format_arg", "sentinel", "nonstring",
 		"designated_init", "externally_visible", "no_icf", "no_reorder", "no_split_stack", "no_stack_limit",
 		"no_sanitize_thread", "no_sanitize_coverage", "no_profile_instrument_function", "warn_if_not_aligned",
 		"warn_unused", "sysv_abi", "gcc_struct", "cdecl", "stdcall", "fastcall", "regparm", "simd", "tainted_args":
@@ -214,6 +217,8 @@ func (c *Checker) AddAttribute(attrs *Attributes, a *Attribute, hasArgs bool) {
 		c.errorf(a.pos, "attribute '%s' is not supported", a.name)
 	case !a.rule.known:
 		c.warnf(diag.Attributes, a.pos, "unknown attribute '%s' ignored", a.name)
+	case a.rule.mark == markFallthrough:
+		c.AllowFallthrough()
 	case a.rule.flag == ast.Malloc && hasArgs:
 		// This form only names the deallocator.
 	default:

@@ -33,8 +33,8 @@ func accepts(op ast.Op, kind ast.Kind) bool {
 // Binary returns x and y joined by the operator that token stands for.
 func (c *Checker) Binary(token lex.Kind, pos source.Pos, x, y ast.Expr) ast.Expr {
 	u, op := c.u, operators[token]
-	if c.warnsOfParentheses {
-		c.warnPrecedence(op, pos, x, y)
+	if c.vigilant {
+		c.warnBinary(op, pos, x, y)
 	}
 	switch op {
 	case ast.LogAnd, ast.LogOr:
@@ -79,12 +79,20 @@ func (c *Checker) arithmetic(op ast.Op, pos source.Pos, x, y ast.Expr) ast.Expr 
 	}
 	t := c.commonType(left, right)
 	if op.IsComparison() {
-		if c.warnsOfSigns {
+		if c.vigilant {
+			c.warnTypeLimits(op, pos, x, y, t)
 			c.warnSignCompare(op, pos, x, y, t)
 		}
 		return c.operation(op, ast.Int, pos, c.convert(x, t), c.convert(y, t))
 	}
 	c.warnDivision(op, pos, right)
+	if c.vigilant && op <= ast.Rem && c.u.Kind(t).IsInteger() && !c.u.IsSigned(t) {
+		for _, operand := range [...]ast.Expr{x, y} {
+			if c.u.Expr(operand).Op != ast.IntConst {
+				c.warnConversion(operand, t)
+			}
+		}
+	}
 	return c.operation(op, t, pos, c.convertOperand(x, t), c.convertOperand(y, t))
 }
 
@@ -107,6 +115,7 @@ func (c *Checker) operation(op ast.Op, t ast.Type, pos source.Pos, x, y ast.Expr
 			}
 			left.SetInt(v)
 			left.Type, left.Flags = t, ast.Folded
+			c.forgetOrigin(x)
 			u.ReleaseExpr(y)
 			return x
 		}
@@ -266,6 +275,7 @@ func (c *Checker) Conditional(pos source.Pos, cond, x, y ast.Expr) ast.Expr {
 	if n := u.Expr(chosen); known {
 		if n.Op <= ast.FloatConst && u.Kind(t) != ast.KindVoid {
 			n.Type, n.Flags = t, ast.Folded
+			c.forgetOrigin(chosen)
 			return chosen
 		}
 		flags |= n.Flags & ast.Runtime

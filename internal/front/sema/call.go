@@ -27,6 +27,9 @@ func (c *Checker) Call(callee ast.Expr, args []ast.Expr, end source.Pos) ast.Exp
 		t = u.Elem(t)
 	}
 	decl, result := u.Decl(d), u.Result(t)
+	if c.vigilant {
+		c.warnArguments(d, pos, args)
+	}
 	if !c.convertArguments(t, d, args, end) || result == ast.Invalid {
 		return Invalid
 	}

@@ -32,6 +32,8 @@ type Options struct {
 	// Optimize leaves __builtin_constant_p and __builtin_object_size open for
 	// the optimizer, where they would otherwise give up at once.
 	Optimize bool
+	// Expanding reports whether the text just read is part of a macro or of its arguments.
+	Expanding func() bool
 }
 
 // Invalid stands for an expression that has been reported as wrong.
@@ -48,7 +50,8 @@ const (
 	unavailable
 	noDiscard
 	hasFormat
-	wasRead // a local is used other than as the target of an assignment
+	wasArray // a parameter was declared as an array
+	wasRead  // a local is used other than as the target of an assignment
 )
 
 // A Checker builds one translation unit.
@@ -91,7 +94,10 @@ type Checker struct {
 	suggestions    int
 
 	// These say whether warnings that cost time to look for are wanted.
-	warnsOfFormats, warnsOfParentheses, warnsOfSigns, warnsOfUnused bool
+	vigilant, warnsOfFormats, warnsOfFlow, warnsOfUnused bool
+
+	flow    flow
+	origins [4]origin
 }
 
 // New returns a checker for a unit whose identifiers are in names.
@@ -103,6 +109,7 @@ func New(names *lex.Names, diags *diag.Sink, opts Options) *Checker {
 	c.pragmas.pack = opts.PackStruct
 	c.u.NewExpr(ast.OpInvalid, ast.Runtime|ast.HasEffects, ast.Invalid, 0, 0, 0)
 	c.predeclare()
+	c.chooseWarnings()
 	return c
 }
 

@@ -158,8 +158,12 @@ func (c *Checker) promotedTypeOf(n *ast.ExprNode) ast.Type {
 		return ast.Int
 	}
 	if kind := c.u.Kind(n.Type); kind >= ast.KindInt && kind <= ast.KindUInt128 {
-		if f := c.sourceBitField(n); f != nil && f.Width <= 32 {
+		switch f := c.sourceBitField(n); {
+		case f == nil:
+		case f.Width <= 32:
 			return c.withSign(ast.Int, f.Width < 32 || c.u.IsSigned(n.Type))
+		case int(f.Width) < c.u.Bits(n.Type): // as in gcc, it computes in its own width
+			return c.u.BitInt(int(f.Width), c.u.IsSigned(n.Type))
 		}
 	}
 	return c.promotedType(n.Type)
@@ -167,6 +171,15 @@ func (c *Checker) promotedTypeOf(n *ast.ExprNode) ast.Type {
 
 // promote applies the integer promotions to the value e.
 func (c *Checker) promote(e ast.Expr) ast.Expr { return c.convert(e, c.promotedTypeOf(c.u.Expr(e))) }
+
+// promoteStandard is promote, but leaves a wide bit-field its declared type.
+func (c *Checker) promoteStandard(e ast.Expr) ast.Expr {
+	n := c.u.Expr(e)
+	if t := c.promotedTypeOf(n); c.u.Kind(t) != ast.KindBitInt {
+		return c.convert(e, t)
+	}
+	return c.convert(e, c.promotedType(n.Type))
+}
 
 // promoteArgument applies the default argument promotions to e.
 func (c *Checker) promoteArgument(e ast.Expr) ast.Expr {
@@ -177,7 +190,7 @@ func (c *Checker) promoteArgument(e ast.Expr) ast.Expr {
 	case ast.KindVoid:
 		return c.reject(c.u.Expr(e).Pos, e, "invalid use of a void expression")
 	}
-	return c.promote(e)
+	return c.promoteStandard(e)
 }
 
 // commonType returns the type of an operation on the arithmetic values x and y.
@@ -206,6 +219,9 @@ func (c *Checker) isNull(e ast.Expr) bool {
 
 // Condition checks that e can be tested against zero, and returns its value.
 func (c *Checker) Condition(e ast.Expr) ast.Expr {
+	if c.vigilant {
+		c.warnCondition(e)
+	}
 	e = c.value(e)
 	if !c.kindOf(e).IsScalar() {
 		return c.reject(c.u.Expr(e).Pos, e, "used %s where a scalar is required", c.quoteTypeOf(e))
@@ -245,6 +261,7 @@ func (c *Checker) Cast(pos source.Pos, t ast.Type, e ast.Expr) ast.Expr {
 	n.Flags &^= ast.Implicit | ast.Parenthesized
 	if n.Op == ast.IntConst {
 		n.Flags |= ast.Folded
+		c.forgetOrigin(result)
 	}
 	return result
 }
@@ -272,6 +289,9 @@ func (c *Checker) warnPointerCast(pos source.Pos, e ast.Expr, t ast.Type) {
 	n := c.u.Expr(e)
 	if c.u.Kind(n.Type) == ast.KindPointer && c.u.Kind(t) == ast.KindPointer && !c.isNull(e) {
 		c.pedanticPointers(pos, n.Type, t)
+		if c.vigilant {
+			c.warnPointeeCast(pos, n.Type, t)
+		}
 	}
 	if c.u.Size(n.Type) == c.u.Size(t) {
 		return

@@ -83,6 +83,9 @@ func (c *Checker) Param(s *Specifiers, d *Declarator) {
 	if s.storage == lex.KwRegister {
 		n.Flags |= ast.Register
 	}
+	if len(d.Derivations) > 0 && d.Derivations[0].Kind == ast.KindArray {
+		n.Flags |= wasArray
+	}
 	c.addParam(decl)
 }
 
@@ -214,6 +217,9 @@ func (c *Checker) functionType(result ast.Type, step *Derivation, d *Declarator)
 	if kind := c.u.Kind(result); kind == ast.KindArray || kind == ast.KindFunc {
 		c.errorf(step.Pos, "'%s' declared as a function returning %s", c.spell(d.Name), c.quote(result))
 		result = ast.Invalid
+	}
+	if result.Is(ast.Const) {
+		c.warnf(diag.IgnoredQualifiers, step.Pos, "qualifiers are ignored on a function's return type")
 	}
 	var room [16]ast.Type
 	params := room[:0]

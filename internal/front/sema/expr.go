@@ -44,7 +44,7 @@ func (c *Checker) Name(name ast.Name, pos source.Pos, use NameUse) ast.Expr {
 			n.Flags |= wasRead
 		}
 	case n.Kind == ast.DeclEnumerator:
-		return c.intConst(n.Type, c.u.Expr(n.Init).Int(), pos)
+		return c.remember(c.intConst(n.Type, c.u.Expr(n.Init).Int(), pos), origin{enum: ast.Type(n.Index)})
 	case n.Kind == ast.DeclTypedef:
 		return c.fail(pos, "expected an expression, not the type name '%s'", c.spell(name))
 	case n.Is(isBuiltin):
@@ -223,6 +223,9 @@ func (c *Checker) Unary(token lex.Kind, pos source.Pos, e ast.Expr) ast.Expr {
 	case token == lex.Minus && kind.IsArithmetic():
 		return c.unary(ast.Neg, pos, c.promote(e))
 	case token == lex.Tilde && (kind.IsInteger() || kind == ast.KindComplex):
+		if c.vigilant && c.isTruthValue(e) && c.handWritten(pos) {
+			c.warnf(diag.BoolOperation, pos, "'~' on a truth value; was '!' meant?")
+		}
 		return c.unary(ast.BitNot, pos, c.promote(e))
 	case token == lex.Plus && kind.IsArithmetic():
 		return c.promote(e)
@@ -322,7 +325,7 @@ func (c *Checker) MeasureType(token lex.Kind, pos source.Pos, t ast.Type, sizes 
 	case !c.measurable(token, pos, t):
 		return Invalid
 	case token == lex.KwSizeof:
-		return c.WithSizes(sizes, c.sizeOf(t, pos))
+		return c.WithSizes(sizes, c.remember(c.sizeOf(t, pos), origin{measured: t}))
 	}
 	return c.sizeConst(c.u.Align(t), pos)
 }
@@ -339,7 +342,11 @@ func (c *Checker) MeasureExpr(token lex.Kind, pos source.Pos, e ast.Expr) ast.Ex
 	case token == lex.KwSizeof && u.IsVLA(n.Type):
 		return c.after(c.value(e), c.sizeOf(n.Type, pos))
 	case token == lex.KwSizeof:
-		return c.sizeOf(n.Type, pos)
+		d := c.variable(e)
+		if u.Decl(d).Is(wasArray) {
+			c.warnf(diag.SizeofArrayArgument, pos, "'sizeof' on the array parameter '%s' gives the size of %s", c.spell(u.Decl(d).Name), c.quote(n.Type))
+		}
+		return c.remember(c.sizeOf(n.Type, pos), origin{measured: n.Type, variable: d})
 	case n.Op == ast.DeclRef:
 		return c.sizeConst(u.AlignOf(n.Decl()), pos)
 	case n.Op == ast.Member || n.Op == ast.Arrow:

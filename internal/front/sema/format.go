@@ -34,10 +34,15 @@ func (c *Checker) checkFormat(d ast.Decl, args []ast.Expr) {
 	text, known := evaluator{c.u, initializer}.text(arg)
 	switch {
 	case len(rest) > 0 && c.u.Expr(rest[len(rest)-1]).Op == ast.BuiltinCall && c.u.Expr(rest[len(rest)-1]).Builtin() == ast.BuiltinVaArgPack:
+	case known && len(text) == 0:
+		c.warnf(diag.FormatZeroLength, n.Pos, "format string is empty")
 	case known:
 		check := formatCheck{c: c, format: arg, args: rest, first: int(format.FirstArg), scans: format.Style == ast.ScanfFormat}
 		check.run(string(text))
-	case len(rest) == 0 && c.isVariableText(n):
+	case !c.isVariableText(n):
+	case len(rest) > 0:
+		c.underline(c.warnf(diag.FormatNonliteral, n.Pos, "format is not a string literal, so the arguments are not checked"), arg)
+	default:
 		c.underline(c.warnf(diag.FormatSecurity, n.Pos, "format is not a string literal, and there are no format arguments"), arg)
 	}
 }
@@ -84,7 +89,7 @@ func (f *formatCheck) run(text string) {
 		}
 	}
 	if len(f.args) > 0 {
-		f.c.underline(f.c.warnf(diag.Format, f.c.u.Expr(f.args[0]).Pos, "too many arguments for the format"), f.args[0])
+		f.c.underline(f.c.warnf(diag.FormatExtraArgs, f.c.u.Expr(f.args[0]).Pos, "too many arguments for the format"), f.args[0])
 	}
 }
 
@@ -102,6 +107,9 @@ func (f *formatCheck) conversion(directive, options, length string) bool {
 	t := f.expected(letter, length)
 	switch {
 	case t == ast.Invalid:
+		if strings.IndexByte("cCsSmHDw[", letter) < 0 {
+			f.c.warnf(diag.Format, f.c.u.Expr(f.format).Pos, "unknown conversion %q in the format", directive)
+		}
 		return false
 	case letter == 's' || letter == '[' || letter == 'n' || f.scans:
 		t = f.c.u.PointerTo(t)
@@ -125,7 +133,7 @@ func (f *formatCheck) expected(letter byte, length string) ast.Type {
 			return ast.Float
 		}
 		return ast.Double
-	case strings.IndexByte("diouxXbn", letter) < 0:
+	case strings.IndexByte("diouxXbBn", letter) < 0:
 		return ast.Invalid
 	}
 	t := ast.Int
@@ -169,6 +177,8 @@ func (f *formatCheck) matches(have, want ast.Type) bool {
 		return true
 	case h == ast.KindPointer && w == ast.KindPointer:
 		return f.matches(u.Elem(have), u.Elem(want))
+	case h == ast.KindBitInt && w.IsInteger(): // what a wide bit-field computes in
+		return u.Size(have) == u.Size(want)
 	case h.IsInteger() && w.IsInteger():
 		return c.withSign(have, true) == c.withSign(want, true)
 	case h.IsFloat() && w.IsFloat():

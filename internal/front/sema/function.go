@@ -23,6 +23,10 @@ type function struct {
 	name     ast.ExprNode // a literal for __func__, once needed
 	guard    ast.Decl     // the innermost VLA or variable with a cleanup
 	loops    int
+	// earlierErrors counts those before this function.
+	earlierErrors int
+	// fallsThrough says that falling into the next case is meant.
+	fallsThrough bool
 	// switches holds the switch statements around the current point.
 	switches []openSwitch
 }
@@ -58,6 +62,7 @@ func (c *Checker) BeginFunction(s *Specifiers, d *Declarator) {
 	c.applyOptionPragmas(decl)
 
 	fn := &function{Function: &ast.Function{Params: slices.Clone(list.decls)}, decl: decl, result: c.u.Result(t)}
+	fn.earlierErrors = c.diags.Errors()
 	fn.oldStyle = list.Style == ast.Unprototyped
 	fn.IsMain = c.spell(d.Name) == "main" && n.Linkage == ast.External && c.u.Kind(fn.result) == ast.KindInt && !c.opts.Freestanding
 	if c.u.Kind(fn.result) != ast.KindVoid && !c.u.IsComplete(fn.result) {
@@ -179,7 +184,9 @@ func (c *Checker) EndFunction(open, end source.Pos) {
 	fn := c.fn
 	fn.Body = c.CloseBlock(fn.block, open, end)
 	c.checkJumps()
-	c.warnMissingReturn(end)
+	if c.warnsOfFlow && !c.wasMuted && c.diags.Errors() == fn.earlierErrors {
+		c.checkFlow()
+	}
 	c.fn = nil
 }
 

@@ -38,6 +38,11 @@ type Initializer struct {
 	activeMembers map[part]ast.Field
 	length        int64 // of the variable, if it is an array
 
+	// These serve only warnings.
+	anyDesignator, lastZero, lacksBraces bool
+	lastPos                              source.Pos
+	assigned                             map[part]bool // the scalars that designators chose
+
 	static, wasStatic bool
 	mark              ast.Mark
 	markDecls         int
@@ -249,6 +254,9 @@ func (in *Initializer) Open(pos source.Pos) {
 // Close handles a closing brace.
 func (in *Initializer) Close() {
 	in.leaveUnbraced()
+	if in.c.vigilant {
+		in.warnMissingField()
+	}
 	in.frames = in.frames[:len(in.frames)-1]
 	in.braces--
 	in.endElement()
@@ -271,7 +279,7 @@ func (in *Initializer) endElement() {
 func (in *Initializer) beginDesignator(pos source.Pos) *frame {
 	in.c.Pedantic(pos, lex.C99, "designators")
 	if !in.designated {
-		in.designated = true
+		in.designated, in.anyDesignator = true, true
 		in.leaveUnbraced()
 	} else if p, ok := in.peek(pos); ok {
 		in.enter(p, false, pos)
@@ -342,6 +350,9 @@ func (in *Initializer) Index(first, last ast.Expr, pos source.Pos) {
 
 // Value handles an expression.
 func (in *Initializer) Value(e ast.Expr) {
+	if in.c.vigilant {
+		in.lastZero, in.lastPos = in.c.isNull(e), in.c.u.Expr(e).Pos
+	}
 	in.place(e)
 	if in.refused != "" {
 		in.c.reject(in.refusedPos, e, "%s", in.refused)
@@ -381,12 +392,16 @@ func (in *Initializer) place(e ast.Expr) {
 			}
 			in.frames = in.frames[:len(in.frames)-1]
 		case kind < ast.KindVector || n.Type == ast.Invalid && in.braces == 0 || in.takesWhole(p.typ, n):
+			if in.designated && c.vigilant {
+				in.warnOverride(p, n.Pos)
+			}
 			in.advance(p)
 			in.storeValue(p, e)
 		case in.braces == 0:
 			c.reject(n.Pos, e, "invalid initializer of type %s for %s", c.quote(n.Type), c.quote(p.typ))
 			in.typ = ast.Invalid
 		default:
+			in.warnMissingBraces(p, n.Pos)
 			if in.enter(p, false, n.Pos); in.top().next != in.top().end {
 				continue
 			}

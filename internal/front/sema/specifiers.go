@@ -102,6 +102,9 @@ func (c *Checker) addStorage(s *Specifiers, kind lex.Kind, pos source.Pos) {
 		s.inferred = true // unless a type follows
 		return
 	}
+	if s.HasType() || s.quals != 0 {
+		c.warnf(diag.OldStyleDeclaration, pos, "'%s' is not at the beginning of the declaration", kind)
+	}
 	if s.storage != 0 {
 		c.errorf(pos, "'%s' cannot be combined with '%s'", kind, s.storage)
 		return

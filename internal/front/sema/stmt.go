@@ -222,7 +222,7 @@ func (c *Checker) BeginSwitch(e ast.Expr) {
 	if !c.kindOf(e).IsInteger() {
 		e = c.reject(pos, e, "switch quantity of type %s is not an integer", c.quoteTypeOf(e))
 	}
-	s := openSwitch{Switch: new(ast.Switch), written: c.u.TypeOf(e), x: c.promote(e), moment: c.fn.now()}
+	s := openSwitch{Switch: new(ast.Switch), written: c.u.TypeOf(e), x: c.promoteStandard(e), moment: c.fn.now()}
 	if t := c.u.TypeOf(s.x); c.u.Size(t) > 8 {
 		s.wide = c.hiddenVariable(t, pos)
 		s.save, s.x = c.store(s.wide, s.x, pos), c.intConst(ast.Int, -1, pos)
@@ -239,9 +239,17 @@ func (c *Checker) caseLabel(pos source.Pos, keyword lex.Kind) (*openSwitch, ast.
 	s := &c.fn.switches[len(c.fn.switches)-1]
 	c.checkEntry(pos, s.moment, c.fn.region)
 	label := c.newLabel(0, pos)
-	c.fn.Labels[label].Used = true
+	c.fn.Labels[label].Used, c.fn.Labels[label].FallenInto = true, c.fn.fallsThrough
+	c.fn.fallsThrough = false
 	c.placeLabel(label, pos, hasCase)
 	return s, label
+}
+
+// AllowFallthrough says that control is meant to fall into the next case.
+func (c *Checker) AllowFallthrough() {
+	if c.fn != nil {
+		c.fn.fallsThrough = true
+	}
 }
 
 // Case adds a case label. The high bound is zero unless it is a range.
@@ -309,7 +317,7 @@ func (c *Checker) EndSwitch(pos source.Pos, body ast.Stmt) {
 				Notef(c.fn.Labels[min(a.Label, b.Label)].Pos, "previously used here")
 		}
 	}
-	c.warnUnhandledEnumerators(pos, &s)
+	c.warnCases(pos, &s)
 	if s.wide != 0 {
 		s.x = c.comma(pos, s.save, s.x)
 	}

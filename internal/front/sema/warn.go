@@ -14,14 +14,19 @@ import (
 	"lucc/internal/source"
 )
 
-// chooseWarnings notes, once per function, which costly checks are wanted.
+// chooseWarnings notes which of the checks that cost time are wanted. Pragmas can change that.
 func (c *Checker) chooseWarnings() {
 	on := c.diags.Enabled
-	c.warnsOfFormats = on(diag.Format) || on(diag.FormatSecurity)
-	c.warnsOfParentheses = on(diag.Parentheses)
-	c.warnsOfSigns = on(diag.SignCompare)
-	c.warnsOfUnused = on(diag.UnusedVariable) || on(diag.UnusedButSetVariable) || on(diag.UnusedParameter)
+	c.warnsOfFormats = on(diag.Format) || on(diag.FormatSecurity) || on(diag.FormatNonliteral)
+	c.warnsOfUnused = on(diag.UnusedVariable) || on(diag.UnusedButSetVariable) || on(diag.UnusedParameter) ||
+		on(diag.UnusedButSetParameter) || on(diag.UnusedLocalTypedefs)
+	c.warnsOfFlow = on(diag.ReturnType) || on(diag.ImplicitFallthrough) || on(diag.Uninitialized) ||
+		on(diag.MaybeUninitialized) || on(diag.UseAfterFree) || on(diag.ArrayBounds)
+	c.vigilant = c.diags.AnyOptional()
 }
+
+// Vigilant reports whether any warning is wanted that is off by default.
+func (c *Checker) Vigilant() bool { return c.vigilant }
 
 // written returns e without the conversions that were not written.
 func (c *Checker) written(e ast.Expr) *ast.ExprNode {
@@ -73,59 +78,6 @@ func (c *Checker) warnDivision(op ast.Op, pos source.Pos, divisor *ast.ExprNode)
 	}
 }
 
-// warnPrecedence warns of operands that bind otherwise than they may seem to.
-func (c *Checker) warnPrecedence(op ast.Op, pos source.Pos, x, y ast.Expr) {
-	for _, operand := range [...]ast.Expr{x, y} {
-		inner := c.u.Expr(operand)
-		if inner.Is(ast.Parenthesized) || inner.Op < ast.Add || inner.Op > ast.LogAnd {
-			continue
-		}
-		additive := inner.Op == ast.Add || inner.Op == ast.Sub
-		var what string
-		switch bitwise := op >= ast.And && op <= ast.Xor; {
-		case op == ast.LogOr && inner.Op == ast.LogAnd:
-			what = "'&&' within '||'"
-		case (op == ast.Shl || op == ast.Shr) && additive:
-			what = "arithmetic in the operand of a shift"
-		case bitwise && (additive || inner.Op == ast.And && op != ast.And || inner.Op == ast.Xor && op == ast.Or):
-			what = "arithmetic in the operand of a bitwise operator"
-		case (bitwise || op.IsComparison()) && inner.Op.IsComparison():
-			what = "this comparison"
-		default:
-			continue
-		}
-		c.underline(c.warnf(diag.Parentheses, pos, "suggest parentheses around %s", what), operand)
-	}
-}
-
-// warnSignCompare warns if comparing in the unsigned type t may change an operand's value.
-func (c *Checker) warnSignCompare(op ast.Op, pos source.Pos, x, y ast.Expr, t ast.Type) {
-	if !c.u.Kind(t).IsInteger() || c.u.IsSigned(t) || c.unevaluated > 0 {
-		return
-	}
-	if !c.mayBeNegative(x) {
-		x, y = y, x
-	}
-	other := c.u.Expr(y)
-	if !c.mayBeNegative(x) || op <= ast.Ne && other.Op == ast.IntConst && c.fits(other.Int(), other.Type, c.withSign(t, true)) {
-		return
-	}
-	d := c.warnf(diag.SignCompare, pos, "comparison of integers of different signedness: %s and %s", c.quoteTypeOf(x), c.quoteTypeOf(y))
-	c.underline(c.underline(d, x), y)
-}
-
-// mayBeNegative reports whether e is plainly a signed value of unknown sign.
-func (c *Checker) mayBeNegative(e ast.Expr) bool {
-	n := c.u.Expr(e)
-	switch {
-	case !c.u.IsSigned(n.Type):
-		return false
-	case n.Op == ast.IntConst:
-		return n.Int() < 0
-	}
-	return n.Op == ast.Load || n.Op == ast.Call || n.Op == ast.PtrDiff || n.Op == ast.Sub || n.Op == ast.Neg
-}
-
 func (c *Checker) warnLocalAddress(e ast.Expr) {
 	n := c.u.Expr(e)
 	for n.Op == ast.Cast && n.Cast() == ast.CastNoOp || n.Op == ast.PtrAdd {
@@ -160,10 +112,14 @@ func (c *Checker) warnUnusedLocals() {
 			continue
 		}
 		switch n := c.u.Decl(ast.Decl(b.meaning)); {
+		case n.Kind == ast.DeclTypedef && !n.Is(ast.Referenced|ast.Unused) && n.Type != ast.Invalid:
+			c.warnf(diag.UnusedLocalTypedefs, n.Pos, "typedef '%s' locally defined but not used", c.spell(n.Name))
 		case n.Kind != ast.DeclVar || n.Linkage != ast.NoLinkage || n.Is(ast.Unused|ast.Used|wasRead) || n.Type == ast.Invalid:
 		case n.Is(ast.Param) || c.fn.oldStyle && c.depth == 1:
 			if !n.Is(ast.Referenced) {
 				c.warnf(diag.UnusedParameter, n.Pos, "unused parameter '%s'", c.spell(n.Name))
+			} else if !n.Type.Is(ast.Volatile) {
+				c.warnf(diag.UnusedButSetParameter, n.Pos, "parameter '%s' set but not used", c.spell(n.Name))
 			}
 		case !n.Is(ast.Referenced):
 			c.warnf(diag.UnusedVariable, n.Pos, "unused variable '%s'", c.spell(n.Name))
@@ -180,13 +136,23 @@ func (c *Checker) warnUnusedGlobals() {
 	const kept = ast.Referenced | ast.Used | ast.Unused | ast.Inline | ast.Constructor | ast.Destructor | ast.WeakRef
 	for _, d := range c.u.Globals {
 		switch n := c.u.Decl(d); {
-		case n.Linkage != ast.Internal || n.Is(kept) || n.Type.Is(ast.Const|ast.Volatile):
+		case n.Linkage != ast.Internal || n.Is(kept) || n.Type.Is(ast.Volatile):
+		case n.Type.Is(ast.Const):
+			if c.inMainFile(n.Pos) {
+				c.warnf(diag.UnusedConstVariable, n.Pos, "'%s' defined but not used", c.spell(n.Name))
+			}
 		case n.Kind == ast.DeclFunc:
 			c.warnf(diag.UnusedFunction, n.Pos, "'%s' defined but not used", c.spell(n.Name))
 		default:
 			c.warnf(diag.UnusedVariable, n.Pos, "'%s' defined but not used", c.spell(n.Name))
 		}
 	}
+}
+
+// inMainFile reports whether pos is outside every header, even in text that is already preprocessed.
+func (c *Checker) inMainFile(pos source.Pos) bool {
+	file := c.diags.Files.File(pos)
+	return file != nil && file.IncludedAt == 0 && c.diags.Files.Location(pos).File == file.Name
 }
 
 // warnUndefinedStatics warns of static functions that are used and have no body.
@@ -224,74 +190,47 @@ func (c *Checker) warnShadow(name ast.Name, pos source.Pos) {
 
 func (c *Checker) warnMissingPrototype(s *Specifiers, d *Declarator) {
 	prior := c.u.Decl(c.lookup(d.Name))
-	if s.storage == lex.KwStatic || s.inline || prior.Linkage == ast.Internal || !c.diags.Enabled(diag.MissingPrototypes) {
+	if s.storage == lex.KwStatic || s.inline || prior.Linkage == ast.Internal || !c.vigilant || c.spell(d.Name) == "main" {
 		return
 	}
-	if (prior.Kind != ast.DeclFunc || !c.u.HasPrototype(prior.Type)) && c.spell(d.Name) != "main" {
-		c.warnf(diag.MissingPrototypes, d.Pos, "no previous prototype for '%s'", c.spell(d.Name))
+	if prior.Kind == ast.DeclFunc && c.u.HasPrototype(prior.Type) {
+		return
+	}
+	if c.warnf(diag.MissingPrototypes, d.Pos, "no previous prototype for '%s'", c.spell(d.Name)) == nil && prior.Kind != ast.DeclFunc {
+		c.warnf(diag.MissingDeclarations, d.Pos, "no previous declaration for '%s'", c.spell(d.Name))
 	}
 }
 
-func (c *Checker) warnUnhandledEnumerators(pos source.Pos, s *openSwitch) {
-	enum := c.u.Enum(s.written)
-	if enum == nil || s.Default != 0 || c.wasMuted || !c.diags.Enabled(diag.Switch) {
+// warnCases checks the labels of a switch against the type of its operand.
+func (c *Checker) warnCases(pos source.Pos, s *openSwitch) {
+	if n := len(s.Cases); n > 0 && s.wide == 0 && c.isTruthValue(s.x) && (s.Cases[0].Low < 0 || s.Cases[n-1].High > 1) {
+		c.warnf(diag.SwitchBool, pos, "switch condition is a truth value, but has other cases")
+	}
+	if c.wasMuted || !c.vigilant {
 		return
 	}
-	signed := c.u.IsSigned(c.u.TypeOf(s.x))
+	if s.Default == 0 {
+		c.warnf(diag.SwitchDefault, pos, "switch has no default case")
+	}
+	enum := c.u.Enum(s.written)
+	w := choose(s.Default == 0 && c.diags.Enabled(diag.Switch), diag.Switch, diag.SwitchEnum)
+	if enum == nil || !c.diags.Enabled(w) {
+		return
+	}
+	signed, named := c.u.IsSigned(c.u.TypeOf(s.x)), make([]bool, len(s.Cases))
 	for _, d := range enum.Enumerators {
 		n := c.u.Decl(d)
 		v := c.u.Expr(n.Init).Int()
 		i, _ := slices.BinarySearchFunc(s.Cases, v, func(k ast.Case, v int64) int { return compareInts(k.High, v, signed) })
-		if (i == len(s.Cases) || compareInts(s.Cases[i].Low, v, signed) > 0) && !n.Is(ast.Unused) {
-			c.warnf(diag.Switch, pos, "enumeration value '%s' not handled in switch", c.spell(n.Name))
+		if i < len(s.Cases) && compareInts(s.Cases[i].Low, v, signed) <= 0 {
+			named[i] = true
+		} else if !n.Is(ast.Unused) {
+			c.warnf(w, pos, "enumeration value '%s' not handled in switch", c.spell(n.Name))
 		}
 	}
-}
-
-func (c *Checker) warnMissingReturn(end source.Pos) {
-	fn := c.fn
-	if fn.IsMain || c.u.Kind(fn.result) <= ast.KindVoid || c.wasMuted || c.u.Decl(fn.decl).Is(ast.Naked) || !c.diags.Enabled(diag.ReturnType) {
-		return
-	}
-	if c.surelyCompletes(fn.Body) {
-		c.warnf(diag.ReturnType, end, "control reaches the end of a non-void function")
-	}
-}
-
-// surelyCompletes reports whether control that enters s can plainly reach its end.
-func (c *Checker) surelyCompletes(s ast.Stmt) bool {
-	u := c.u
-	for n := u.Stmt(s); ; n = u.Stmt(n.Else()) {
-		switch n.Kind {
-		case ast.StmtEmpty, ast.StmtDecl, ast.StmtLabel:
-			return true
-		case ast.StmtExpr:
-			return !c.mayNotReturn(n.X)
-		case ast.StmtBlock:
-			return !slices.ContainsFunc(u.Children(n), func(child ast.Stmt) bool { return !c.surelyCompletes(child) })
-		case ast.StmtLoop:
-			return n.X != 0 && c.written(n.X).Is(ast.Runtime) && c.written(n.X).Op != ast.LogOr && n.Step() == 0
-		case ast.StmtIf:
-			if !u.Expr(n.X).Is(ast.Runtime) {
-				return false
-			}
-			if c.surelyCompletes(n.Body) {
-				return true
-			}
-		default:
-			return false
+	for i, k := range s.Cases {
+		if !named[i] {
+			c.warnf(diag.Switch, c.fn.Labels[k.Label].Pos, "case value %d is not in %s", k.Low, c.quote(s.written))
 		}
-	}
-}
-
-func (c *Checker) mayNotReturn(e ast.Expr) bool {
-	switch n := c.u.Expr(e); n.Op {
-	case ast.Call:
-		callee := c.u.Decl(c.u.Callee(n))
-		return callee.Is(ast.NoReturn) || callee.Linkage != ast.External || callee.Is(ast.Defined)
-	case ast.Assign, ast.CompoundAssign, ast.PreInc, ast.PreDec, ast.PostInc, ast.PostDec:
-		return false
-	default:
-		return n.Is(ast.HasEffects)
 	}
 }
