@@ -57,9 +57,7 @@ func (p *Program) addConstant(sym *ir.Symbol, prefix string, number int) {
 	sym.Name = string(strconv.AppendInt(append(buffer[:0], prefix...), int64(number), 10))
 	sym.Kind, sym.Linkage = ir.Variable, ir.Private
 	sym.Attrs |= ir.Direct | ir.ReadOnly
-	if p.shared {
-		sym.Index = len(p.Module.Symbols) + number
-	} else {
+	if sym.Index = -1; !p.shared {
 		p.Module.Add(sym)
 	}
 }
@@ -82,6 +80,9 @@ func (p *Program) stringSymbol(s ast.String, charSize int) *ir.Symbol {
 		literal.sym.Attrs |= ir.CString
 	}
 	p.addConstant(&literal.sym, ".Lstr.", int(s))
+	if p.shared {
+		literal.sym.Index = len(p.Module.Symbols) + int(s) // unique, so that later phases can cache by it
+	}
 	p.strings[s].CompareAndSwap(nil, &literal.sym)
 	return p.strings[s].Load()
 }
