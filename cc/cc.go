@@ -33,6 +33,15 @@ type Options struct {
 // CodeOptions say what the code may assume and how it will be linked.
 type CodeOptions = lower.Options
 
+// Sanitize chooses run-time checks for undefined behaviour.
+type Sanitize = lower.Sanitize
+
+// Checks is a set of those checks.
+type Checks = lower.Checks
+
+// ChecksNamed returns the checks that a word of -fsanitize= stands for, or zero.
+func ChecksNamed(name string) Checks { return lower.ChecksNamed(name) }
+
 // The values of CodeOptions.Relocation.
 const (
 	PIE   = lower.PIE

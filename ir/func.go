@@ -47,6 +47,10 @@ const (
 	ProtectStackStrong                    // checks a canary if any slot's address is taken
 	ProtectStackAlways                    // checks a canary
 	TrappingMath                          // no floating-point operation runs unless the program says so
+	// RunsCleanups says that the first slot has two words, and that at every call the
+	// first heads a list of records {next, function, argument}. If the stack is unwound,
+	// each function is called with its argument. Such a body is never inlined.
+	RunsCleanups
 )
 
 // A Func is the body of a function.

@@ -20,6 +20,7 @@ var (
 	traitNames = bitNames{
 		"callssetjmp", "nullisvalid", "roundingmath", "nolibrary", "nooptimize", "optimizesize",
 		"keepframepointer", "protectstack", "protectstackstrong", "protectstackalways", "trappingmath",
+		"runscleanups",
 	}
 
 	kindNames       = []string{Function: "func", Variable: "data", Label: "label"}

@@ -281,7 +281,8 @@ func (b *build) debugLevel() (level int, err error) {
 // checkOperands checks the options whose values the table cannot list.
 func (b *build) checkOperands() error {
 	_, err := b.debugLevel()
-	faults := []error{err}
+	_, unknownSanitizer := b.sanitize()
+	faults := []error{err, unknownSanitizer}
 	for _, given := range b.settings[keyPrefixMap] {
 		if !strings.Contains(given.value, "=") {
 			faults = append(faults, fmt.Errorf("invalid argument '%s' to '%s': expected OLD=NEW", given.value, given.name))

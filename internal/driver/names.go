@@ -28,7 +28,7 @@ optimize-sibling-calls optimize-strlen partial-inlining pch-deps pch-preprocess 
 permissive predictive-commoning prefetch-loop-arrays printf-return-value profile-correction profile-partial-training
 profile-reorder-functions random-seed= record-gcc-switches ree rename-registers reorder-blocks
 reorder-blocks-algorithm= reorder-blocks-and-partition reorder-functions rerun-cse-after-loop
-reschedule-modulo-scheduled-loops rtti sanitize-recover sanitize-recover= sched-critical-path-heuristic
+reschedule-modulo-scheduled-loops rtti sched-critical-path-heuristic
 sched-dep-count-heuristic sched-group-heuristic sched-interblock sched-last-insn-heuristic sched-pressure
 sched-rank-heuristic sched-spec sched-spec-insn-heuristic sched-spec-load sched-spec-load-dangerous
 sched-stalled-insns sched-stalled-insns-dep sched-stalled-insns-dep= sched-stalled-insns= sched2-use-superblocks

@@ -79,6 +79,7 @@ func (b *build) predefinedMacros(lang lex.Options) string {
 	m.defineIf(b.level > 0, "__OPTIMIZE__ 1")
 	m.defineIf(b.forSize, "__OPTIMIZE_SIZE__ 1")
 	m.defineIf(b.level == 0 || b.off(keyInline), "__NO_INLINE__ 1")
+	m.defineIf(b.on(keyExceptions), "__EXCEPTIONS 1")
 	m.defineIf(b.on(keyPthread), "_REENTRANT 1")
 	m.defineIf(!b.back.Code.NoUnwindTables, "__GCC_HAVE_DWARF2_CFI_ASM 1")
 

@@ -51,6 +51,7 @@ func (b *build) codeOptions() cc.CodeOptions {
 	} else if !executable {
 		opts.Relocation = cc.PIC
 	}
+	opts.Sanitize, _ = b.sanitize() // already checked
 	switch b.last(keyAutoInit).value {
 	case "zero":
 		opts.AutoInit = cc.ZeroInit

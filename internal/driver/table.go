@@ -106,6 +106,8 @@ const (
 	keyControlFlow
 	keyAutoInit
 	keyExceptions
+	keyTrapv
+	keySanitize
 	keyMachine
 	keyRedZone
 	keyPLT
@@ -284,7 +286,12 @@ var options = [...]option{
 	{keyStackClash, toggle, "-fstack-clash-protection", "", "Touch each page of a large frame"},
 	{keyControlFlow, toggleValue, "-fcf-protection", "full|branch|return|none", "Mark the targets of indirect branches"},
 	{keyAutoInit, joined, "-ftrivial-auto-var-init=", "uninitialized|zero|pattern", "Fill local variables that have no initializer"},
-	{keyExceptions, toggle, "-fexceptions", "", "Let exceptions pass through. The cleanup attribute is then refused"},
+	{keyExceptions, toggle, "-fexceptions", "", "Run cleanups when an exception or a cancellation passes"},
+	{keyTrapv, toggle, "-ftrapv", "", "Abort on signed overflow"},
+	{keySanitize, toggleValue, "-fsanitize", "CHECKS", "Report undefined behaviour at run time: undefined, or some of its checks"},
+	{keySanitize, toggleValue, "-fsanitize-recover", "CHECKS", "Go on after a report. This is the default"},
+	{keySanitize, toggleValue, "-fsanitize-trap", "CHECKS", "Trap instead of reporting"},
+	{keySanitize, toggle, "-fsanitize-undefined-trap-on-error", "", "The same, for all checks"},
 	{keyPLT, toggle, "-fplt", "", "Call into shared libraries through stubs that bind lazily (the default)"},
 	{keyRedZone, toggle, "-mred-zone", "", "Let leaf functions use memory below the stack pointer (the default)"},
 	{keyMachine, joined, "-m", "OPTION", "Target options: -march=, -mtune=, and instruction sets such as -mavx2"},
@@ -336,7 +343,6 @@ var options = [...]option{
 	{form: heading, help: "Refused, since ignoring them would change the program"},
 	{keyRefused, toggle, "-fopenmp", "", ""},
 	{keyRefused, toggle, "-fopenacc", "", ""},
-	{keyRefused, toggle, "-ftrapv", "", ""},
 	{keyRefused, toggle, "-fshort-wchar", "", ""},
 	{keyRefused, toggle, "-fsignaling-nans", "", ""},
 	{keyRefused, toggle, "-fnon-call-exceptions", "", ""},
@@ -348,7 +354,6 @@ var options = [...]option{
 	{keyRefused, toggle, "-funsigned-bitfields", "", ""},
 	{keyRefused, toggle, "-fleading-underscore", "", ""},
 	{keyRefused, toggle, "-fplan9-extensions", "", ""},
-	{keyRefused, toggleValue, "-fsanitize", "VALUE", ""},
 	{keyRefused, toggleValue, "-fstack-check", "VALUE", ""},
 	{keyRefused, toggleValue, "-fzero-call-used-regs", "VALUE", ""},
 	{keyRefused, flag, "-pg", "", ""},

@@ -53,6 +53,7 @@ var index = [...]struct{ member, symbols string }{
 		"__fixunstfti __floatditf __floatsitf __floattihf __floattitf __floatunditf __floatunsitf " +
 		"__floatuntihf __floatuntitf __truncdfhf2 __truncsfhf2 __trunctfdf2 __trunctfhf2 __trunctfsf2 " +
 		"__trunctfxf2 __truncxfhf2"},
+	{"undefined.c", "__lucc_undefined __lucc_undefined_exit"},
 	{"unwind.c", "_Unwind_Backtrace _Unwind_DeleteException _Unwind_FindEnclosingFunction _Unwind_ForcedUnwind " +
 		"_Unwind_GetCFA _Unwind_GetDataRelBase _Unwind_GetGR _Unwind_GetIP _Unwind_GetIPInfo " +
 		"_Unwind_GetLanguageSpecificData _Unwind_GetRegionStart _Unwind_GetTextRelBase " +

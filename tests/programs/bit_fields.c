@@ -34,7 +34,19 @@ static void at_the_end_of_memory(void) {
 	CHECK(HIDE(last)->b == 0x7abcd && HIDE(last)->a == 9);
 }
 
+// A bit-field wider than int computes in its own width, as in gcc.
+static void wide_arithmetic(void) {
+	struct { unsigned long long few : 40, all : 64; } w = {HIDE(0xffffffffffULL), 0xffffffffffULL};
+	CHECK(w.few + 1 == 0 && w.few << 8 == 0xffffffff00 && -w.few == 1);
+	CHECK(w.few + 1ULL == 1ULL << 40 && w.all + 1 == 1ULL << 40);
+	switch (w.few) {
+	case -1:
+		CHECK(0);
+	}
+}
+
 int main(void) {
+	wide_arithmetic();
 	values();
 	several_words();
 	at_the_end_of_memory();

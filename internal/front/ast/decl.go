@@ -181,6 +181,8 @@ type Attrs struct {
 	// Target and Optimize hold the strings of those attributes and of the
 	// pragmas in force, joined by commas.
 	Target, Optimize string
+	// NoSanitize likewise holds the names of checks to leave out.
+	NoSanitize string
 	// Error and Warning are to be reported if a call survives optimization.
 	Error, Warning     string
 	DeprecationMessage string
@@ -225,8 +227,8 @@ type Function struct {
 	Labels []LabelInfo
 	// IsMain says that reaching the end returns zero.
 	IsMain bool
-	// HasVLA, CallsAlloca and CallsReturnsTwice describe the body.
-	HasVLA, CallsAlloca, CallsReturnsTwice bool
+	// HasVLA, HasCleanup, CallsAlloca and CallsReturnsTwice describe the body.
+	HasVLA, HasCleanup, CallsAlloca, CallsReturnsTwice bool
 }
 
 // Decl returns the node of d.

@@ -322,6 +322,16 @@ func (u *Unit) BitField(n *ExprNode) *FieldNode {
 	return nil
 }
 
+// EndsRecord reports whether n is a member that no other follows in memory.
+// Programs let such an array be longer than it says.
+func (u *Unit) EndsRecord(n *ExprNode) bool {
+	if n.Op != Member && n.Op != Arrow {
+		return false
+	}
+	parent := u.Field(n.Field()).Parent
+	return u.Kind(parent) == KindUnion || n.Field()+1 == u.Record(parent).End
+}
+
 // BigInt returns the value of a BigConst, which the caller must not change.
 func (u *Unit) BigInt(n *ExprNode) *big.Int { return u.bigInts[n.X] }
 

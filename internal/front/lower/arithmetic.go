@@ -53,6 +53,9 @@ func (l *lowerer) overflowFlags(t ast.Type) ir.Flags {
 
 // arithmetic applies an operator from Add to PtrDiff, whose first operand has type t.
 func (l *lowerer) arithmetic(op ast.Op, t ast.Type, x, y ir.Value) ir.Value {
+	if l.checks != 0 {
+		y = l.checkArithmetic(op, t, x, y)
+	}
 	switch {
 	case op == ast.PtrAdd:
 		return l.pointerAdd(x, l.scaled(y, l.u.Elem(t)))
@@ -93,6 +96,8 @@ func (l *lowerer) unary(op ast.Op, t ast.Type, x ir.Value) ir.Value {
 		return l.wrap(l.b.Unary(ir.Not, 0, x), t)
 	case l.f.Type(x).Elem().IsFloat():
 		return l.b.Unary(ir.FNeg, l.floatFlags, x)
+	case l.checks&CheckOverflow != 0:
+		l.checkNegation(t, x)
 	}
 	return l.wrap(l.negate(x, l.overflowFlags(t)), t)
 }
@@ -213,6 +218,9 @@ func (l *lowerer) convertLanes(x ir.Value, kind ast.CastKind, from, to ast.Type,
 		}
 		return l.b.Convert(ir.SToF, t, l.resize(x, ir.I32, signed))
 	case ast.CastFloatToInt:
+		if l.checks&CheckFloatCast != 0 && !t.IsVector() {
+			l.checkFloatCast(x, from, to)
+		}
 		if t.IsVector() || t >= ir.I32 {
 			return l.wrap(l.b.Convert(choose(l.u.IsSigned(to), ir.FToS, ir.FToU), t, x), to)
 		}

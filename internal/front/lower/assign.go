@@ -27,7 +27,7 @@ func (l *lowerer) assignment(n *ast.ExprNode, used bool) number {
 	default:
 		change = l.step(n)
 	}
-	to := l.place(n.X)
+	to := l.accessed(n.X, choose(n.Op == ast.Assign, "store to", "load of"))
 	l.at(n)
 	var old, updated number
 	switch {
@@ -85,7 +85,7 @@ func (l *lowerer) assignRecord(n *ast.ExprNode) place {
 		from = l.temporary(n.Type)
 		l.copy(from, source)
 	}
-	to := l.place(n.X)
+	to := l.accessed(n.X, "store to")
 	l.at(n)
 	if to.typ.Is(ast.Atomic) {
 		l.publish(to, from)

@@ -92,6 +92,7 @@ func (l *lowerer) hintBuiltin(c *builtinCall) ir.Value {
 		l.b.Emit(ir.Trap, ir.Void, 0)
 		l.unreachable()
 	case ast.BuiltinUnreachable:
+		l.check(CheckUnreachable, l.f.Bool(true), "execution reached an unreachable program point")
 		l.unreachable()
 	case ast.BuiltinPrefetch:
 		l.b.EmitAux(ir.Prefetch, ir.Void, 0, l.constant(c.args[2])|l.constant(c.args[1])<<2, c.args[0])
@@ -142,6 +143,10 @@ func (l *lowerer) frameBuiltin(c *builtinCall) ir.Value {
 func (l *lowerer) bitBuiltin(which ast.Builtin, x ir.Value) ir.Value {
 	b, t := &l.b, l.f.Type(x)
 	one := l.f.Int(t, 1)
+	if l.checks&CheckBuiltin != 0 && (which == ast.BuiltinClz || which == ast.BuiltinCtz) {
+		name := choose(which == ast.BuiltinClz, "clz", "ctz")
+		l.check(CheckBuiltin, l.isNonzero(number{re: x}, false), "passing zero to "+name+"(), which is not a valid argument")
+	}
 	switch which {
 	case ast.BuiltinBswap:
 		return b.Unary(ir.ByteSwap, 0, x)

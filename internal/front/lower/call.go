@@ -95,6 +95,7 @@ func (l *lowerer) endCall(site *callSite, callee ir.Value) operand {
 	l.operands = l.operands[:site.base]
 	if site.flags&ir.ReturnsTwice != 0 {
 		l.f.Traits |= ir.CallsSetjmp
+		l.relinkCleanups(0)
 	}
 	if site.flags&ir.NoReturn != 0 {
 		l.unreachable()

@@ -67,10 +67,11 @@ func (l *lowerer) value(e ast.Expr) ir.Value {
 			l.at(x)
 			return l.loadVariable(x.Decl())
 		}
-		p := l.place(n.X)
+		p := l.accessed(n.X, "load of")
 		l.at(n)
 		return l.load(p)
 	case ast.AddrOf, ast.Decay:
+		l.addressed = l.u.Expr(n.X)
 		return l.address(l.place(n.X))
 	case ast.Assign, ast.CompoundAssign, ast.PreInc, ast.PreDec, ast.PostInc, ast.PostDec:
 		return l.assignment(n, true).re
@@ -152,6 +153,9 @@ func (l *lowerer) chain(e ast.Expr) ir.Value {
 		n := l.u.Expr(l.spine[i])
 		from := l.u.TypeOf(n.X)
 		if n.Op == ast.Cast {
+			if n.Cast() == ast.CastFloatToInt {
+				l.at(n)
+			}
 			x = l.convert(x, n.Cast(), from, n.Type)
 			continue
 		}
@@ -249,7 +253,7 @@ func (l *lowerer) operand(e ast.Expr) operand {
 	}
 	switch n.Op {
 	case ast.Load:
-		p := l.place(n.X)
+		p := l.accessed(n.X, "load of")
 		if l.at(n); p.typ.Is(ast.Atomic) {
 			p = l.snapshot(p)
 		}

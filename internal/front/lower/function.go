@@ -55,7 +55,13 @@ type body struct {
 	dispatch     target   // where computed gotos meet
 	jumps        jumpContext
 	scope        scope
-	tooWide      bool // a vector was reported
+	tooWide      bool     // a vector was reported
+	cleanupList  ir.Value // the slot that heads it, if unwinding must find cleanups
+
+	checks    Checks
+	aborts    bool // on overflow, as -ftrapv asks
+	watch     watch
+	addressed *ast.ExprNode // the lvalue of which only the address is being taken
 }
 
 func newLowerer(p *Program) *lowerer {
@@ -75,6 +81,7 @@ func (l *lowerer) function(sym *ir.Symbol, f *ir.Func) {
 	l.jumpAddresses = l.jumpAddresses[:0]
 	l.dispatch = l.newTarget()
 	l.configure()
+	l.beginCleanupList()
 	l.receiveParameters()
 
 	block := l.u.Stmt(definition.Body)
@@ -127,6 +134,7 @@ func (l *lowerer) configure() {
 	if !options.WrapPointers {
 		l.pointerFlags = ir.NoSignedWrap
 	}
+	l.chooseChecks(&options)
 }
 
 func isSeparator(r rune) bool { return r == ',' || r == ' ' }

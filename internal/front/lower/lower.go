@@ -10,6 +10,7 @@
 package lower
 
 import (
+	"sync"
 	"sync/atomic"
 
 	"lucc/internal/diag"
@@ -35,6 +36,7 @@ type Program struct {
 	pending  ir.Func    // the Body of those in bodies
 	strings  []atomic.Pointer[ir.Symbol]
 	labels   map[labelKey]*ir.Symbol
+	messages sync.Map // from the text of a check's report to its symbol
 
 	// shared says that loaders may be running, so that Module must not change.
 	shared bool

@@ -25,8 +25,9 @@ type Options struct {
 	NoStrictAliasing bool     // -fno-strict-aliasing
 	NoMathErrno      bool     // -fno-math-errno
 	FloatFlags       ir.Flags // the parts of ir.FastMath that are allowed
-	Exceptions       bool     // -fexceptions, which rules out the cleanup attribute
+	Exceptions       bool     // -fexceptions
 	AutoInit         AutoInit // -ftrivial-auto-var-init
+	Sanitize         Sanitize
 
 	Relocation      Relocation
 	Visibility      ir.Visibility // -fvisibility

@@ -66,7 +66,7 @@ func (l *lowerer) place(e ast.Expr) place {
 	case ast.Index:
 		p = l.element(n)
 	case ast.Lane:
-		p = l.indexed(l.place(n.X), n)
+		p = l.indexed(l.place(n.X), n, false)
 		p.punned = true
 	case ast.RealPart:
 		p = l.place(n.X)
@@ -91,6 +91,10 @@ func (l *lowerer) pointee(e ast.Expr) place {
 	if inner.Op != ast.AddrOf && inner.Op != ast.Decay {
 		p := l.placeAt(l.value(e), t)
 		p.punned = l.strictAliasing && u.MayAlias(t)
+		if e == l.watch.pointer {
+			l.at(n)
+			l.checkPointer(p)
+		}
 		return p
 	}
 	p := l.place(inner.X)
@@ -114,18 +118,22 @@ func (l *lowerer) member(record place, f ast.Field) place {
 
 // element returns the place of an Index.
 func (l *lowerer) element(n *ast.ExprNode) place {
+	onlyAddress := l.addressed == n
 	p := l.pointee(n.X)
 	// Adding the index before the offset must not step outside the object.
 	if p.offset < 0 || p.offset > 0 && l.u.Expr(n.X).Op != ast.Decay {
 		p.addr, p.offset = l.address(p), 0
 	}
-	return l.indexed(p, n)
+	return l.indexed(p, n, onlyAddress)
 }
 
 // indexed moves p by n.Y objects of n's type.
-func (l *lowerer) indexed(p place, n *ast.ExprNode) place {
+func (l *lowerer) indexed(p place, n *ast.ExprNode, onlyAddress bool) place {
 	index := l.value(n.Y)
 	l.at(n)
+	if l.checks&CheckBounds != 0 {
+		l.checkIndex(n, index, onlyAddress)
+	}
 	bytes := l.scaled(index, n.Type)
 	if c, ok := l.f.Const(bytes); ok {
 		return p.advanced(c)
@@ -219,6 +227,11 @@ func (l *lowerer) load(p place) ir.Value {
 		return l.loadBitField(p)
 	case p.typ.Is(ast.Atomic):
 		return l.loadAtomic(p)
+	case l.checks&CheckBool != 0 && l.u.Kind(p.typ) == ast.KindBool:
+		v := l.read(p, ir.I8)
+		invalid := l.b.Compare(ir.UGt, v, l.f.Int(ir.I8, 1))
+		l.check(CheckBool, invalid, "load of value %u, which is not a valid value for type "+l.quoted(p.typ), scalar(v, ast.UChar))
+		return v
 	}
 	return l.wrap(l.read(p, l.typeOf(p.typ)), p.typ)
 }

@@ -74,7 +74,7 @@ func (l *lowerer) leaveBlock(s *ast.StmtNode, outer scope) {
 // cleanUp runs the cleanups above a depth. They stay armed for other paths.
 func (l *lowerer) cleanUp(depth int) {
 	for i := len(l.cleanups) - 1; i >= depth; i-- {
-		l.run(l.cleanups[i])
+		l.run(i)
 	}
 }
 
@@ -82,22 +82,22 @@ func (l *lowerer) cleanUpForGoto(label ast.Label) {
 	guard := l.definition.Labels[label].Guard
 	for i, c := range slices.Backward(l.cleanups) {
 		if c.kind == endLifetime && i >= l.scope.labelDepth || c.kind != endLifetime && c.decl > guard {
-			l.run(c)
+			l.run(i)
 		}
 	}
 }
 
 // callAllCleanups prepares to return, which frees the stack by itself.
 func (l *lowerer) callAllCleanups() {
-	for _, c := range slices.Backward(l.cleanups) {
+	for i, c := range slices.Backward(l.cleanups) {
 		if c.kind == callCleanup {
-			l.run(c)
+			l.run(i)
 		}
 	}
 }
 
-func (l *lowerer) run(c cleanup) {
-	switch {
+func (l *lowerer) run(i int) {
+	switch c := l.cleanups[i]; {
 	case !l.live():
 	case c.kind == endLifetime:
 		l.b.Emit(ir.LifeEnd, ir.Void, 0, c.value)
@@ -105,6 +105,7 @@ func (l *lowerer) run(c cleanup) {
 		l.b.Emit(ir.StackRestore, ir.Void, 0, c.value)
 	case c.kind == callCleanup:
 		pos := l.b.Loc.Pos
+		l.publishCleanups(l.cleanups[:i])
 		l.discard(l.u.Attrs(c.decl).Cleanup)
 		l.b.Loc.Pos = pos
 	}
@@ -128,6 +129,9 @@ func (l *lowerer) declaration(d ast.Decl) {
 	}
 	switch {
 	case u.IsVLA(n.Type):
+		if l.checks&CheckVLABound != 0 {
+			l.checkVLA(n.Type)
+		}
 		l.cleanups = append(l.cleanups, cleanup{restoreStack, d, l.b.Emit(ir.StackSave, ir.Ptr, 0)})
 		align := max(u.AlignOf(d), l.layout.MaxAlign)
 		l.locate(d, l.b.EmitAux(ir.Alloca, ir.Ptr, 0, uint32(align), l.sizeOf(n.Type)))
@@ -142,10 +146,7 @@ func (l *lowerer) declaration(d ast.Decl) {
 		l.initialize(d)
 	}
 	if u.Attrs(d).Cleanup != 0 {
-		if l.options.Exceptions {
-			l.diags.Errorf(n.Pos, "the 'cleanup' attribute is not supported with -fexceptions: unwinding would skip it")
-		}
-		l.cleanups = append(l.cleanups, cleanup{kind: callCleanup, decl: d})
+		l.armCleanup(d)
 	}
 }
 

@@ -51,6 +51,7 @@ func (l *lowerer) statement(stmt ast.Stmt) {
 		l.switchStatement(s)
 	case ast.StmtLabel:
 		l.label(s.Label())
+		l.relinkCleanups(0)
 	case ast.StmtGoto:
 		l.cleanUpForGoto(s.Label())
 		l.jump(target(s.Label()))

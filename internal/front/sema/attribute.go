@@ -74,6 +74,7 @@ func mergeAttrs(to, from *ast.Attrs) {
 	to.Symvers = append(to.Symvers, from.Symvers...)
 	to.Target = cmp.Or(from.Target, to.Target)
 	to.Optimize = cmp.Or(from.Optimize, to.Optimize)
+	to.NoSanitize = joinOptions(to.NoSanitize, from.NoSanitize)
 	to.Error = cmp.Or(from.Error, to.Error)
 	to.Warning = cmp.Or(from.Warning, to.Warning)
 	to.DeprecationMessage = cmp.Or(from.DeprecationMessage, to.DeprecationMessage)
@@ -321,9 +322,7 @@ func (c *Checker) textAttribute(attrs *Attributes, a *Attribute) {
 		if strings.Contains(text, "address") {
 			attrs.flags |= ast.NoSanitizeAddress
 		}
-		if strings.Contains(text, "undefined") {
-			attrs.flags |= ast.NoSanitizeUndefined
-		}
+		rare.NoSanitize = joinOptions(rare.NoSanitize, text)
 	}
 }
 

@@ -335,6 +335,7 @@ func (c *Checker) completeVariable(d ast.Decl) {
 		c.add(ast.StmtNode{Kind: ast.StmtDecl, Pos: n.Pos, Aux: uint32(d)})
 		if n.Storage == ast.Auto && (c.u.IsVLA(n.Type) || c.u.Attrs(d).Cleanup != 0) {
 			c.fn.guard = d
+			c.fn.HasCleanup = c.fn.HasCleanup || c.u.Attrs(d).Cleanup != 0
 			c.fn.HasVLA = c.fn.HasVLA || c.u.IsVLA(n.Type)
 		}
 	}

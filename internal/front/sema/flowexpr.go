@@ -162,7 +162,7 @@ func (f *flow) checkFreed(pointer ast.Expr) {
 	}
 }
 
-// checkBounds checks an Index. An array that ends its record may be longer than it says.
+// checkBounds checks an Index.
 func (f *flow) checkBounds(n *ast.ExprNode) {
 	u := f.u
 	base, index := u.Expr(n.X), u.Expr(n.Y)
@@ -170,11 +170,7 @@ func (f *flow) checkBounds(n *ast.ExprNode) {
 		return
 	}
 	array := u.Expr(base.X)
-	if array.Op == ast.Member || array.Op == ast.Arrow {
-		if parent := u.Field(array.Field()).Parent; u.Kind(parent) == ast.KindUnion || array.Field()+1 == u.Record(parent).End {
-			return
-		}
-	} else if array.Op != ast.DeclRef {
+	if array.Op != ast.DeclRef && array.Op != ast.Member && array.Op != ast.Arrow || u.EndsRecord(array) {
 		return
 	}
 	if length := u.Len(array.Type); length > 0 && uint64(index.Int()) >= uint64(length) {

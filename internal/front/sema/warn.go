@@ -162,6 +162,9 @@ func (c *Checker) warnUndefinedStatics() {
 		if n := c.u.Decl(d); n.Is(ast.Referenced) && !n.Is(listed) && !c.wasMuted && n.Linkage == ast.Internal {
 			c.breach(diag.Unnamed, n.Pos, "'%s' used but never defined", c.spell(n.Name))
 			n.Linkage = ast.External
+		} else if !n.Is(ast.Referenced|listed|ast.Unused|ast.Inline) && !c.wasMuted && n.Linkage == ast.Internal {
+			c.warnf(diag.UnusedFunction, n.Pos, "'%s' declared 'static' but never defined", c.spell(n.Name))
+			n.Flags |= ast.Unused // it may be declared again
 		}
 	}
 }

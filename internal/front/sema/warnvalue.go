@@ -74,15 +74,19 @@ func (c *Checker) isPlain(e ast.Expr, depth int) bool {
 	case ast.Load, ast.PreInc, ast.PreDec, ast.PostInc, ast.PostDec:
 		return u.BitField(u.Expr(n.X)) == nil
 	case ast.Call:
-		return !u.Decl(u.Callee(n)).Is(ast.Library) || !u.IsSigned(n.Type)
+		// A compiler may know the sign of a library function's result, or that it is whole.
+		return !u.Decl(u.Callee(n)).Is(ast.Library) || u.Kind(n.Type).IsInteger() && !u.IsSigned(n.Type)
 	case ast.PtrDiff:
 		return true
 	case ast.Neg:
 		return c.isPlain(n.X, depth-1)
 	case ast.Add, ast.Sub:
 		return c.isPlain(n.X, depth-1) || c.isPlain(n.Y, depth-1)
-	case ast.Mul:
-		return c.isPlain(n.X, depth-1) && u.Expr(n.Y).Op <= ast.FloatConst && !c.isZero(n.Y)
+	case ast.Mul, ast.Div:
+		if u.Kind(n.Type).IsFloat() {
+			return c.isPlain(n.X, depth-1) || c.isPlain(n.Y, depth-1)
+		}
+		return n.Op == ast.Mul && c.isPlain(n.X, depth-1) && u.Expr(n.Y).Op <= ast.FloatConst && !c.isZero(n.Y)
 	}
 	return false
 }
@@ -127,6 +131,7 @@ func (c *Checker) warnConversion(e ast.Expr, t ast.Type) {
 	w, what := diag.Conversion, "value"
 	switch plain := c.isPlain(e, maxLookDepth); {
 	case from.IsFloat():
+		plain = plain || to.IsInteger() && (n.Op == ast.Mul || n.Op == ast.Div) && n.Is(ast.Runtime)
 		if w = diag.FloatConversion; !plain || to.IsFloat() && u.Format(t) >= u.Format(n.Type) {
 			return
 		}
@@ -188,6 +193,10 @@ func (c *Checker) warnArguments(d ast.Decl, pos source.Pos, args []ast.Expr) {
 	switch name := strings.TrimPrefix(c.spell(c.u.Decl(d).Name), builtinPrefix); name {
 	case "abs", "labs", "llabs":
 		c.warnAbsoluteValue(name, pos, args[0], c.u.Result(c.u.Decl(d).Type))
+	case "fabs", "fabsf", "fabsl":
+		if c.kindOf(args[0]).IsInteger() {
+			c.underline(c.warnf(diag.AbsoluteValue, pos, "'%s' does not suit an argument of type %s", name, c.quoteTypeOf(args[0])), args[0])
+		}
 	case "free":
 		if n := c.u.Expr(args[0]); n.Op == ast.AddrOf && c.u.Expr(n.X).Op == ast.DeclRef && c.handWritten(pos) ||
 			n.Op == ast.DeclRef && c.u.Kind(n.Type) == ast.KindArray && c.handWritten(pos) {

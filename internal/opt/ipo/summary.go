@@ -31,14 +31,16 @@ const (
 	usesVarargs
 	usesSetjmp
 	usesLabels
+	usesCleanups
 )
 
 func (o obstacle) String() string {
 	return [...]string{
-		usesFrame:   "it uses alloca or inspects its own frame",
-		usesVarargs: "it uses va_start",
-		usesSetjmp:  "it calls setjmp",
-		usesLabels:  "it takes the address of a label",
+		usesFrame:    "it uses alloca or inspects its own frame",
+		usesVarargs:  "it uses va_start",
+		usesSetjmp:   "it calls setjmp",
+		usesLabels:   "it takes the address of a label",
+		usesCleanups: "it has cleanups that unwinding must find",
 	}[o]
 }
 
@@ -59,6 +61,8 @@ func (fn *Function) Summarize() {
 		s.obstacle = usesSetjmp
 	} else if len(f.Labels) > 0 {
 		s.obstacle = usesLabels
+	} else if f.Has(ir.RunsCleanups) {
+		s.obstacle = usesCleanups
 	}
 	s.addLoops(f)
 	if s.facts&ir.NoReturn != 0 {

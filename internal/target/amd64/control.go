@@ -54,6 +54,9 @@ func (m *generator) tableJump(v, index ir.Value) {
 
 // EmitTables emits the jump tables.
 func (m *generator) EmitTables() {
+	if m.frame.start != 0 {
+		m.emitLandingTable()
+	}
 	out := m.Out
 	for _, table := range m.tables {
 		if !table.used {

@@ -44,6 +44,9 @@ type frame struct {
 	reserved int64     // how much further down RSP is
 	locals   int64     // the distance from the CFA to the first byte of the slots
 
+	start asm.Symbol // of the function, if it needs a landing pad
+	pad   landingPad
+
 	hasWideVectors bool
 	described      description
 }
@@ -167,6 +170,10 @@ func (m *generator) movedStack(distance int64) {
 func (m *generator) EmitStart() {
 	m.sizeFrame()
 	m.unwind(dwarf.StartProc, mir.NoReg, 0)
+	if m.f.Has(ir.RunsCleanups) && m.frame.calls && !m.NoUnwindTables {
+		m.frame.start = m.Out.NewLabel()
+		m.Out.Define(m.frame.start)
+	}
 	if m.ProtectBranches {
 		m.put(isa.ENDBR64, 0)
 	}
@@ -178,6 +185,9 @@ func (m *generator) EmitEnd() {
 		m.describe(true)
 		m.Out.Define(m.frame.guardFailure)
 		m.put(isa.CALL, 8, isa.To(m.Asm.Symbol("__stack_chk_fail"), isa.PLT))
+	}
+	if m.frame.start != 0 {
+		m.emitLandingPad()
 	}
 	m.unwind(dwarf.EndProc, mir.NoReg, 0)
 }

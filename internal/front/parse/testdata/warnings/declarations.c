@@ -16,6 +16,7 @@ int extern late; // warns: old-style-declaration
 static const int spare = 1; // warns: unused-const-variable
 static const int kept __attribute__((unused)) = 1;
 
+static void promised(void); // warns: unused-function
 void undeclared(void) {} // warns: missing-declarations
 void declared(int, enum colour);
 void declared(int set, enum colour c) { // warns: unused-but-set-parameter
