@@ -18,10 +18,10 @@ import (
 )
 
 const (
-	frequentShare = 20000 // a frequent call has at least one in this many of all counts
-	minFrequent   = 64    // and runs this often
-	weightBits    = 22    // of the sum of a block's counts once scaled, so that passes can add weights
-	countWeight   = 8     // against the 1 that every edge gets; a few runs do not prove an edge cold
+	frequentShare = 100000 // a frequent call has at least one in this many of all counts
+	minFrequent   = 64     // and runs this often
+	weightBits    = 22     // of the sum of a block's counts once scaled, so that passes can add weights
+	countWeight   = 8      // against the 1 that every edge gets; a few runs do not prove an edge cold
 )
 
 // Apply annotates m's loaded bodies. It returns the functions that have

@@ -30,8 +30,8 @@ const (
 	minFrameRoom  = 512 // bytes that any frame may grow by
 	minGrowthRoom = 400 // instructions that any function may grow by
 
-	frequentLimit = 150  // for a call that a profile found frequent
-	frequentRoom  = 2000 // that such calls may add beyond the budget
+	frequentLimit = 300  // for a call that a profile found frequent
+	frequentRoom  = 4000 // that such calls may add beyond the budget
 )
 
 // A budget is what inlining may still add to one function.

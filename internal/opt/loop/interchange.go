@@ -24,7 +24,7 @@ const (
 
 // Interchange exchanges the two innermost loops of each nest that gains by it.
 func Interchange(f *ir.Func, s *Scratch) (changed bool) {
-	if f.Has(ir.OptimizeSize|ir.CallsSetjmp) || !s.survey(f) {
+	if f.Has(ir.OptimizeSize|ir.CallsSetjmp) || !mayHaveNest(f) || !s.survey(f) {
 		return false
 	}
 	prepared := false
@@ -51,6 +51,21 @@ func Interchange(f *ir.Func, s *Scratch) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// mayHaveNest spares most functions a search for their loops. It looks for a
+// loop of one test and one block, whose exit jumps straight to another test.
+func mayHaveNest(f *ir.Func) bool {
+	for b := range f.Blocks() {
+		if f.Op(f.Last(b)) != ir.Branch {
+			continue
+		}
+		body, after := f.Succs(f.Succs(b)[0].Block), f.Succs(f.Succs(b)[1].Block)
+		if len(body) == 1 && body[0].Block == b && len(after) == 1 && f.Op(f.Last(after[0].Block)) == ir.Branch {
+			return true
+		}
+	}
+	return false
 }
 
 func (n *nest) isShort() bool {
