@@ -10,4 +10,7 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require golang.org/x/tools v0.53.0 // indirect
+require (
+	golang.org/x/arch v0.33.0 // indirect
+	golang.org/x/tools v0.53.0 // indirect
+)
