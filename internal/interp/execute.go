@@ -102,6 +102,10 @@ func (m *Machine) arithmetic(v ir.Value, x, y Value) Value {
 	case flags != 0:
 		result.Poison = result.Poison || fold.Breaks(op, flags, from, x.Bits, y.Bits)
 	}
+	if m.Strict && result.Poison && !x.Poison && !y.Poison {
+		m.checkStrictly(op, x, y)
+	}
+	result.Poison = result.Poison && (!m.Strict || op != ir.And) // as when the first of some bit-fields is set
 	return result
 }
 
@@ -136,7 +140,7 @@ func (m *Machine) effect(v ir.Value, args []Value) Value {
 		return old
 	case ir.LifeStart, ir.LifeEnd:
 		args[0].object.dead = op == ir.LifeEnd
-		scramble(args[0].object.cells)
+		m.scramble(args[0].object.cells)
 	case ir.Alloca:
 		fr.stack = append(fr.stack, m.allocate(m.defined(args[0], "a size")))
 		return fr.stack[len(fr.stack)-1].start()

@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 
 	"lucc/internal/fold"
 	"lucc/ir"
@@ -30,6 +31,8 @@ func Int(x int64) Value { return Value{Low: x} }
 type Undefined struct {
 	Function string
 	Reason   string
+	Pos      ir.Pos
+	Calls    []ir.Pos // the innermost of the calls that led there
 }
 
 func (u *Undefined) Error() string { return "undefined behaviour in " + u.Function + ": " + u.Reason }
@@ -48,6 +51,12 @@ const maxCallDepth = 10000
 type Machine struct {
 	Output bytes.Buffer // what the program printed
 	Steps  int          // how many more instructions may run
+
+	// Stream and Errors take standard output and error instead of Output, unless they are nil.
+	Stream, Errors io.Writer
+	Input          io.Reader
+	// Strict applies the rules of C to IR that has not been optimized.
+	Strict bool
 
 	objects []*object // in address order
 	symbols map[*ir.Symbol]*object
@@ -76,7 +85,13 @@ func (m *Machine) Call(f *ir.Func, args ...Value) (results []Value, err error) {
 }
 
 func (m *Machine) undefined(format string, args ...any) {
-	panic(stop{&Undefined{m.frame.f.Sym.Name, fmt.Sprintf(format, args...)}})
+	const mostCalls = 8
+	fr := m.frame
+	fault := &Undefined{Function: fr.f.Sym.Name, Reason: fmt.Sprintf(format, args...), Pos: fr.f.Loc(fr.at).Pos}
+	for fr = fr.caller; fr != nil && len(fault.Calls) < mostCalls; fr = fr.caller {
+		fault.Calls = append(fault.Calls, fr.f.Loc(fr.at).Pos)
+	}
+	panic(stop{fault})
 }
 
 func unsupported(what any) { panic(stop{fmt.Errorf("%v: %w", what, errors.ErrUnsupported)}) }
@@ -84,13 +99,15 @@ func unsupported(what any) { panic(stop{fmt.Errorf("%v: %w", what, errors.ErrUns
 // defined returns the bits of a value that must not be poison.
 func (m *Machine) defined(v Value, use string) int64 {
 	if v.Poison {
-		m.undefined("poison used as %s", use)
+		m.undefined("%s used as %s", m.poisonName(), use)
 	}
 	return v.Low
 }
 
 type frame struct {
 	f      *ir.Func
+	caller *frame
+	at     ir.Value      // the instruction that is running
 	sig    *ir.Signature // of the call
 	args   []Value
 	values []Value
@@ -100,7 +117,7 @@ type frame struct {
 
 func (m *Machine) run(f *ir.Func, sig *ir.Signature, args []Value) []Value {
 	caller := m.frame
-	fr := &frame{f: f, sig: sig, args: args, values: make([]Value, f.NumValues()), slots: make([]*object, len(f.Slots))}
+	fr := &frame{f: f, caller: caller, sig: sig, args: args, values: make([]Value, f.NumValues()), slots: make([]*object, len(f.Slots))}
 	m.frame = fr
 	if m.depth++; m.depth > maxCallDepth {
 		panic(stop{ErrTooLong})
@@ -110,7 +127,7 @@ func (m *Machine) run(f *ir.Func, sig *ir.Signature, args []Value) []Value {
 			if m.Steps--; m.Steps < 0 {
 				panic(stop{ErrTooLong})
 			}
-			if !f.Op(v).IsTerminator() {
+			if fr.at = v; !f.Op(v).IsTerminator() {
 				fr.values[v] = m.execute(v)
 			}
 		}

@@ -3,6 +3,7 @@
 package interp
 
 import (
+	"slices"
 	"sort"
 
 	"lucc/internal/fold"
@@ -10,10 +11,10 @@ import (
 )
 
 type object struct {
-	address        int64
-	cells          []cell
-	symbol         *ir.Symbol
-	dead, readOnly bool
+	address                int64
+	cells                  []cell
+	symbol                 *ir.Symbol
+	dead, readOnly, onHeap bool
 }
 
 // A cell is a byte of memory.
@@ -49,15 +50,15 @@ func (m *Machine) allocate(size int64) *object {
 		last := m.objects[n-1]
 		o.address = last.address + (int64(len(last.cells))/objectAlign+2)*objectAlign
 	}
-	scramble(o.cells)
+	m.scramble(o.cells)
 	m.objects = append(m.objects, o)
 	return o
 }
 
 // scramble gives memory arbitrary contents.
-func scramble(cells []cell) {
+func (m *Machine) scramble(cells []cell) {
 	for i := range cells {
-		cells[i] = cell{bits: 0xa5}
+		cells[i] = cell{bits: 0xa5, poison: m.Strict}
 	}
 }
 
@@ -78,6 +79,10 @@ func (m *Machine) addressOf(sym *ir.Symbol) Value {
 		return m.addressOf(sym.Alias)
 	case sym.MayBeNull():
 		return Value{}
+	case sym.Data == nil && slices.Contains(standardStreams[:], sym.Name):
+		variable := m.allocate(ir.Ptr.Size()).start()
+		m.store(ir.Ptr, variable, Int(int64(slices.Index(standardStreams[:], sym.Name)+1)))
+		return variable
 	case sym.Kind == ir.Variable && sym.Data == nil:
 		unsupported("the external variable " + sym.Name)
 	}
@@ -147,7 +152,14 @@ func (m *Machine) cells(ptr Value, size int64, writing bool) []cell {
 	return o.cells[offset : offset+size]
 }
 
-func (m *Machine) load(t ir.Type, ptr Value) Value { return decode(t, m.cells(ptr, t.Size(), false)) }
+func (m *Machine) load(t ir.Type, ptr Value) Value {
+	cells := m.cells(ptr, t.Size(), false)
+	v := decode(t, cells)
+	if m.Strict && v.Poison { // a struct may be passed with its padding
+		v.Poison = !slices.ContainsFunc(cells, func(c cell) bool { return !c.poison })
+	}
+	return v
+}
 
 func (m *Machine) store(t ir.Type, ptr, v Value) { copy(m.cells(ptr, t.Size(), true), encode(t, v)) }
 
