@@ -47,6 +47,8 @@ type Options struct {
 	Verify    bool     // check the IR after every pass
 	DumpAfter []string // passes after which to print the IR; also "input" and "all"
 
+	Observers Observers
+
 	// Limits stop the optimizer early, to find the change that breaks a program.
 	Limits []Limit
 }

@@ -49,7 +49,10 @@ func newOutput(options *Options) *back.Unit {
 }
 
 // generate runs the back end, which may add calls of library functions to f.
-func (w *worker) generate(u *unit, f *ir.Func) { w.generateAs(u, f, u.Sym.Index) }
+func (w *worker) generate(u *unit, f *ir.Func) {
+	w.observe(backEnd, f)
+	w.generateAs(u, f, u.Sym.Index)
+}
 
 // generateAs is generate for a piece of the object with that number.
 func (w *worker) generateAs(u *unit, f *ir.Func, piece int) {

@@ -300,6 +300,7 @@ func (w *worker) inspect(id passID, f *ir.Func) {
 			panic(verifierError{err})
 		}
 	}
+	w.observe(id, f)
 }
 
 func (w *worker) measure(id passID, work func()) {

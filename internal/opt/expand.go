@@ -14,9 +14,7 @@ func Expand(f *ir.Func, s *Scratch) {
 	for v := range f.Values() {
 		switch op := f.Op(v); {
 		case op.IsDivision():
-			if _, _, ok := constantDivisor(f, v); ok && s.explain("divide-by-constant", f, v, "this division by a constant is done by multiplying") {
-				DivideByConstant(f, v)
-			}
+			expandDivision(f, s, v)
 		case op == ir.Copy || op == ir.Move || op == ir.Fill:
 			expandBulk(f, s, v)
 		case op == ir.Call && libraryName(f, v) == "strcpy":
