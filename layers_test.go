@@ -14,7 +14,7 @@ import (
 var layers = [][]string{
 	{"cmd", "bench", "examples", "tests", "internal/gen", "internal/filetest"},
 	{"internal/driver"},
-	{"internal/explain", "internal/inspect"},
+	{"internal/explain", "internal/inspect", "internal/bisect"},
 	{"cc"},
 	{"compile"},
 	{"internal/front"},

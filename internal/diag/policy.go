@@ -98,7 +98,7 @@ func (p *Policy) level(w Warning, breach bool) Level {
 	switch {
 	case !p.enabled(w):
 		return Ignore
-	case p.isError[w] > 0, p.isError[w] == 0 && (p.AllErrors || breach && p.PedanticErrors):
+	case p.isError[w] > 0, p.isError[w] == 0 && (p.AllErrors && w != RemovedCheck || breach && p.PedanticErrors):
 		return Error
 	}
 	return Warn

@@ -58,6 +58,7 @@ const (
 	Nonnull
 	Parentheses
 	PointerSign
+	RemovedCheck
 	ReturnType
 	SequencePoint
 	SizeofPointerDiv
@@ -178,6 +179,7 @@ var warnings = [numWarnings]struct {
 	Nonnull:                     {"nonnull", byAll},
 	Parentheses:                 {"parentheses", byAll},
 	PointerSign:                 {"pointer-sign", byAll},
+	RemovedCheck:                {"removed-check", byAll},
 	ReturnType:                  {"return-type", byAll},
 	SequencePoint:               {"sequence-point", byAll},
 	SizeofPointerDiv:            {"sizeof-pointer-div", byAll},

@@ -52,6 +52,7 @@ type build struct {
 	back                   compile.Options
 	assembler              asm.Options
 	fatalAssemblerWarnings bool
+	dumps                  []dump
 
 	times *timeReport // nil without -ftime-report
 }
@@ -63,7 +64,7 @@ func newBuild(args []string) (*build, error) {
 	}
 	b.chooseStage()
 	return b, errors.Join(b.chooseLanguage(), b.chooseLevel(), b.chooseWarnings(), b.chooseThreads(), b.chooseFeatures(), b.checkOperands(),
-		b.chooseBackEnd(), b.chooseAssembler())
+		b.chooseBackEnd(), b.chooseAssembler(), b.chooseDumps())
 }
 
 // chooseStage picks the earliest stage asked for.

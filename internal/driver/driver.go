@@ -10,17 +10,16 @@ import (
 	"path/filepath"
 	"strings"
 
+	"lucc/internal/front/identity"
 	"lucc/internal/link/ar"
 	"lucc/internal/link/strip"
 )
 
 // Version is lucc's own version.
-const Version = "0.1.0"
+const Version = identity.Version
 
 // The release of gcc that lucc passes for.
-const gccMajor, gccMinor, gccPatch = "12", "2", "0"
-
-const gccVersion = gccMajor + "." + gccMinor + "." + gccPatch
+const gccMajor, gccVersion = identity.GCCMajor, identity.GCCVersion
 
 // errReported is the failure of a step that has already said why.
 var errReported = errors.New("failed")
@@ -88,7 +87,7 @@ func dispatch(program string, args []string) error {
 // toolNamed returns the tool that a name such as ld.lucc or gcc-ar asks for, or nil.
 func toolNamed(program string) func([]string) error {
 	last, _, _ := strings.Cut(program[strings.LastIndexByte(program, '-')+1:], ".")
-	if last == "run" || last == "links" {
+	if listed(" run links explain inspect bisect opt ", last) {
 		return nil
 	}
 	return subcommand(last)
@@ -98,6 +97,14 @@ func subcommand(name string) func([]string) error {
 	switch name {
 	case "run":
 		return compileAndRun
+	case "explain":
+		return explainFiles
+	case "inspect":
+		return inspectFiles
+	case "bisect":
+		return bisectBuild
+	case "opt":
+		return runPasses
 	case "links":
 		return makeLinks
 	case "ld":

@@ -24,7 +24,7 @@ func (b *build) chooseBackEnd() error {
 		Level:    compile.Level(b.level),
 		Assembly: b.stage == assembly,
 		Jobs:     b.threads,
-		Remarks:  b.on(keyRemarks),
+		Remarks:  b.on(keyRemarks) || b.on(keyRemarkPattern),
 		Time:     b.on(keyTimeReport),
 		Verify:   b.on(keyVerify),
 		Code: compile.CodeOptions{
@@ -80,7 +80,7 @@ func (b *build) chooseBackEnd() error {
 // generate compiles m, and reports what it found.
 func (j *job) generate(m *ir.Module, options *compile.Options) error {
 	ordered := len(j.sink.Diagnostics())
-	result, err := j.compileModule(m, options)
+	result, err := j.compileWatched(m, options)
 	if j.sink.SortFrom(ordered); j.sink.Errors() > 0 { // from lowering, in any thread
 		return errReported
 	}
@@ -112,6 +112,7 @@ func (j *job) generate(m *ir.Module, options *compile.Options) error {
 }
 
 func (j *job) showRemarks(remarks []compile.Remark) {
+	j.showChosenRemarks(remarks)
 	all := j.has(keyRemarks, "-fopt-info-all")
 	missed := all || j.has(keyRemarks, "-fopt-info-missed")
 	made := all || j.has(keyRemarks, "-fopt-info") || j.has(keyRemarks, "-fopt-info-optimized")

@@ -12,7 +12,11 @@ import (
 )
 
 const synopsis = `lucc [OPTION]... FILE...                   compile, assemble and link
-lucc run [OPTION]... FILE... [-- ARG...]   compile and run
+lucc run [OPTION]... FILE... [-- ARG...]   compile and run; with --interpret, stop at undefined behaviour
+lucc explain [OPTION]... FILE...           say what the optimizer does
+lucc inspect FILE...                       summarize and compare any compiler's output
+lucc bisect --test COMMAND -- BUILD...     find the transformation that breaks a program
+lucc opt --passes=NAME,... FILE            run chosen passes on IR
 lucc ld|ar|ranlib|strip ARG...             act as that tool of binutils
 lucc links [--all] [DIR]                   make lucc++, ld.lucc and the other names
 `

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"lucc/cc"
 	"lucc/internal/diag"
 	"lucc/internal/link/fileio"
 	"lucc/internal/source"
@@ -38,6 +39,11 @@ type job struct {
 	language string
 	text     []byte // the input, if it is not to be read from path
 	output   string // empty if the result is only linked
+
+	watchers []watcher
+	isAside  bool              // it only serves a report
+	unit     *cc.Unit          // as the last job that served its report checked it
+	dumped   map[string][]byte // what its dumps have written to files that were named
 
 	sink     *diag.Sink
 	messages bytes.Buffer

@@ -6,36 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	"lucc/internal/front/identity"
 	"lucc/internal/front/lex"
 	"lucc/internal/target/amd64/predef"
 	"lucc/ir"
 )
-
-// compilerMacros are the same for every target and every command line.
-const compilerMacros = `#define __lucc__ 1
-#define __lucc_version__ "` + Version + `"
-#define __GNUC__ ` + gccMajor + `
-#define __GNUC_MINOR__ ` + gccMinor + `
-#define __GNUC_PATCHLEVEL__ ` + gccPatch + `
-#define __VERSION__ "` + gccVersion + `"
-#define __GXX_ABI_VERSION 1017
-#define __GNUC_EXECUTION_CHARSET_NAME "UTF-8"
-#define __GNUC_WIDE_EXECUTION_CHARSET_NAME "UTF-32LE"
-#define __PRAGMA_REDEFINE_EXTNAME 1
-#define __BITINT_MAXWIDTH__ 128
-#define __ATOMIC_RELAXED 0
-#define __ATOMIC_CONSUME 1
-#define __ATOMIC_ACQUIRE 2
-#define __ATOMIC_RELEASE 3
-#define __ATOMIC_ACQ_REL 4
-#define __ATOMIC_SEQ_CST 5
-#define __ORDER_LITTLE_ENDIAN__ 1234
-#define __ORDER_BIG_ENDIAN__ 4321
-#define __ORDER_PDP_ENDIAN__ 3412
-#define __STDC_EMBED_NOT_FOUND__ 0
-#define __STDC_EMBED_FOUND__ 1
-#define __STDC_EMBED_EMPTY__ 2
-`
 
 type macroText struct{ strings.Builder }
 
@@ -58,7 +33,7 @@ func (m *macroText) either(condition bool, yes, no string) {
 // predefinedMacros returns the text of <built-in>.
 func (b *build) predefinedMacros(lang lex.Options) string {
 	var m macroText
-	m.Grow(len(compilerMacros) + len(predef.Macros) + 1024)
+	m.Grow(len(identity.Macros) + len(predef.Macros) + 1024)
 	m.defineIf(true, "__STDC__ 1")
 	m.either(b.freestanding(), "__STDC_HOSTED__ 0", "__STDC_HOSTED__ 1")
 	m.defineIf(lang.Assembler, "__ASSEMBLER__ 1")
@@ -67,7 +42,7 @@ func (b *build) predefinedMacros(lang lex.Options) string {
 	if b.on(keyUndef) {
 		return m.String()
 	}
-	m.WriteString(compilerMacros)
+	m.WriteString(identity.Macros)
 	m.WriteString(predef.Macros)
 	for _, name := range b.target.FeatureMacros(b.features) {
 		m.defineIf(true, name+" 1")

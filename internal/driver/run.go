@@ -20,6 +20,9 @@ func compileAndRun(args []string) error {
 	if i := slices.Index(args, "--"); i >= 0 {
 		args, programArgs = args[:i:i], args[i+1:]
 	}
+	if i := slices.Index(args, "--interpret"); i >= 0 {
+		return interpret(slices.Delete(args, i, i+1), programArgs)
+	}
 	dir, err := os.MkdirTemp("", "lucc")
 	if err != nil {
 		return err

@@ -128,6 +128,9 @@ const (
 	keyVerify
 	keyProfile
 	keyRemarks
+	keyRemarkPattern
+	keyDumps
+	keyVerboseAsm
 	keyDumpIR
 	keyOptLimit
 	keyInlineLimit
@@ -335,6 +338,17 @@ var options = [...]option{
 	{keyRemarks, flag, "-fopt-info-optimized", "", "Same as -fopt-info"},
 	{keyRemarks, flag, "-fopt-info-missed", "", "Say what it could not do, and why"},
 	{keyRemarks, flag, "-fopt-info-all", "", "Say both, down to each rewrite"},
+	{keyRemarkPattern, joined, "-Rpass=", "NAMES", "Say what these transformations did; .* means all"},
+	{keyRemarkPattern, joined, "-Rpass-missed=", "NAMES", "Say where they could not"},
+	{keyRemarkPattern, joined, "-Rpass-analysis=", "NAMES", "Same as -Rpass-missed="},
+	{keyDumps, flag, "-fdump-tokens", "", "Print the tokens after preprocessing"},
+	{keyDumps, flag, "-fdump-ast", "", "Print the checked syntax tree"},
+	{keyDumps, separate, "-Xclang", "OPTION", "With -dump-tokens or -ast-dump, the same"},
+	{keyDumps, flag, "-fdump-passes", "", "List the passes, and whether each runs"},
+	{keyDumps, joined, "-fdump-", "FAMILY-PASS[-graph][=FILE]", "Write the IR after a pass, or all, to a file. The families are tree, ipa and rtl"},
+	{keyDumps, joined, "--dump-", "FAMILY-PASS[-graph][=FILE]", "The same"},
+	{keyDumps, flag, "-emit-llvm", "", "An error: see -emit-ir"},
+	{keyDumps, flag, "-cc1", "", "An error: see the dumps above"},
 	{keyDumpIR, joined, "-fdump-ir=", "PASS,...", "Print the IR after these passes; also 'input' and 'all'"},
 	{keyOptLimit, joined, "-fopt-limit=", "N[:FIRST[:LAST]]", "Make only N changes to each function, or to those named FIRST to LAST"},
 	{keyVerify, toggle, "-fverify-ir", "", "Check the IR after every pass"},

@@ -24,6 +24,9 @@ func (j *job) translate() error {
 	if err := j.readStandardInput(); err != nil {
 		return err
 	}
+	if err := errors.Join(j.joinBisection(), j.startDumps()); err != nil {
+		return err
+	}
 	if j.language == languageIR || j.language == languageAssembly {
 		return j.translateWithoutPreprocessor()
 	}
@@ -80,7 +83,7 @@ func (j *job) saveTemporaries() error {
 		}
 		partial := *j.build
 		partial.stage, partial.policy.Silent = stage(at), true
-		partial.settings[keySaveTemps], partial.settings[keyDepend] = nil, nil
+		partial.settings[keySaveTemps], partial.settings[keyDepend], partial.settings[keyDumps] = nil, nil, nil
 		step := &job{build: &partial, path: j.path, language: j.language, text: j.text, output: base + suffix}
 		if err := checkOverwrite([]*job{step}, step.output); err != nil {
 			return err
@@ -97,6 +100,7 @@ func (j *job) compileC(p *pp.Preprocessor) error {
 	done := j.times.measure("preprocess, parse, check")
 	unit, err := cc.Check(p, j.frontOptions())
 	done()
+	j.showUnit(unit)
 	if err := j.finishPreprocessing(p); err != nil {
 		return err
 	}
