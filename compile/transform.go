@@ -25,7 +25,7 @@ func Transform(m *ir.Module, names []string, options *Options) (*Result, error) 
 	}
 	c := newCompilation(m, options)
 	c.explore(func(sym *ir.Symbol) bool { return sym.Body != nil }, func(w *worker, u *unit) {
-		w.store(u, w.read(u.Sym, &w.work))
+		w.keep(u, w.read(u.Sym, &w.work))
 	})
 	for _, id := range chosen {
 		c.enabled[id] = true
@@ -42,7 +42,7 @@ func Transform(m *ir.Module, names []string, options *Options) (*Result, error) 
 		if len(u.errors) > 0 {
 			return nil, u.errors
 		}
-		u.Sym.Body, result.Dump = u.Body, append(result.Dump, u.dump...)
+		result.Dump = append(result.Dump, u.dump...)
 		for _, remark := range u.Gate.Remarks {
 			result.Remarks = append(result.Remarks, Remark{Function: u.Sym.Name, Remark: remark})
 		}
@@ -62,17 +62,17 @@ func standalonePasses() (names []string) {
 	return names
 }
 
+// runEverywhere runs a pass over all functions or, if it looks into callees, over those that are in use.
 func (c *compilation) runEverywhere(id passID) {
 	var order []*ipo.Function
-	c.overModule(func() {
-		c.program.Survey()
-		for _, group := range slices.Concat(c.program.Schedule()...) {
-			order = append(order, group.Functions...)
-		}
-	})
-	// The schedule leaves out the functions that nothing refers to. They take no part in inlining.
-	if _, isInlining := passes[id].run.(func(*ipo.Inliner, *ipo.Function, *ir.Func) bool); !isInlining {
-		order = order[:0]
+	if _, needsCallees := passes[id].run.(func(*ipo.Inliner, *ipo.Function, *ir.Func) bool); needsCallees {
+		c.overModule(func() {
+			c.program.Survey()
+			for _, group := range slices.Concat(c.program.Schedule()...) {
+				order = append(order, group.Functions...)
+			}
+		})
+	} else {
 		for _, u := range c.units {
 			if u != nil {
 				order = append(order, u.Function)
@@ -82,10 +82,16 @@ func (c *compilation) runEverywhere(id passID) {
 	for i := 0; i < len(order) && c.failure == nil; i++ {
 		w, u := c.worker(0), c.unitOf(order[i].Sym)
 		w.do(u, func() {
-			f := w.load(u.Body)
+			f := w.load(u.Sym.Body)
 			w.run(f, id)
-			w.store(u, f)
+			w.keep(u, f)
 		})
 		c.check(u)
 	}
+}
+
+// keep makes f the body that the module has, which a survey never drops.
+func (w *worker) keep(u *unit, f *ir.Func) {
+	w.store(u, f)
+	u.Sym.Body = u.Body
 }
