@@ -71,6 +71,7 @@ static void complexes(void) {
 }
 
 int main(void) {
+	CHECK(__builtin_bswap128(1) == (unsigned __int128)1 << 120);
 	conversions();
 	overflows();
 	bits();

@@ -185,6 +185,9 @@ func (ev evaluator) builtin(n *ast.ExprNode) (Value, bool) {
 	case id == ast.BuiltinComplex:
 		return all, true
 	case id >= ast.BuiltinClz && id <= ast.BuiltinAbs:
+		if u.Bits(t) > 64 {
+			return Value{}, false
+		}
 		return intValue(countBits(id, x.Int, u.Bits(t))), x.Kind == IntValue && x.Big == nil
 	case id >= ast.BuiltinAddOverflow && id <= ast.BuiltinMulOverflow:
 		result := u.TypeOf(args[2])
