@@ -4,6 +4,7 @@ package driver
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"lucc/cc"
@@ -14,7 +15,7 @@ import (
 func (b *build) sanitize() (s cc.Sanitize, err error) {
 	s.Trapv = b.on(keyTrapv)
 	for _, given := range b.settings[keySanitize] {
-		set, on, names := &s.Trap, given.on, cmp.Or(strings.TrimPrefix(given.value, "="), "all")
+		set, on, names := &s.Trap, given.on, cmp.Or(given.value, "all")
 		switch given.name {
 		case "-fsanitize":
 			set = &s.Checks
@@ -24,7 +25,7 @@ func (b *build) sanitize() (s cc.Sanitize, err error) {
 		for name := range strings.SplitSeq(names, ",") {
 			these := cc.ChecksNamed(name)
 			if these == 0 && set == &s.Checks && on {
-				return s, unrecognized(given.String())
+				return s, fmt.Errorf("unrecognized command-line option '-fsanitize=%s': lucc lacks this sanitizer", name)
 			}
 			if name == "all" {
 				these = cc.ChecksNamed("undefined")
