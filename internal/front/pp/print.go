@@ -9,6 +9,7 @@ import (
 	"bufio"
 	"io"
 	"strconv"
+	"strings"
 
 	"lucc/internal/front/lex"
 	"lucc/internal/source"
@@ -141,6 +142,11 @@ func (o *printer) marker(name string, line int, change string, system bool) {
 	o.endLine()
 	if o.line = line; o.NoMarkers {
 		return
+	}
+	if strings.HasPrefix(name, "<") && strings.HasSuffix(name, ".h>") {
+		// An embedded header. Scripts that turn markers into make rules take
+		// any name for a file's, but for the few that gcc writes.
+		name = "<built-in>"
 	}
 	o.write("# " + strconv.Itoa(line) + " " + quote(name) + change)
 	if system {
