@@ -8,6 +8,8 @@
 package lower
 
 import (
+	"slices"
+
 	"lucc/internal/front/ast"
 	"lucc/ir"
 )
@@ -70,9 +72,9 @@ func (l *lowerer) publishCleanups(due []cleanup) {
 }
 
 func (l *lowerer) innermostRecord(due []cleanup) ir.Value {
-	for i := len(due) - 1; i >= 0; i-- {
-		if due[i].kind == callCleanup {
-			return due[i].value
+	for _, c := range slices.Backward(due) {
+		if c.kind == callCleanup {
+			return c.value
 		}
 	}
 	return l.f.Int(ir.Ptr, 0)
