@@ -20,7 +20,7 @@ import (
 
 const bisectUsage = `lucc bisect --test 'COMMAND' [--timeout SECONDS] -- BUILD COMMAND...
 Finds the transformation that makes a test fail which passes at -O0. The build is one
-lucc command, make or the like. The test goes to the shell, and fails by its status or by hanging.`
+lucc command, make or the like. The test goes to the shell, and fails by its status or by hanging`
 
 // bisectVariable names the directory of the search that a build belongs to.
 const bisectVariable = "LUCC_BISECT"

@@ -126,6 +126,7 @@ func (e *explanation) addFile(j *job) (err error) {
 		return err
 	}
 	c := &explain.Compilation{Recorder: new(explain.Recorder), Level: j.last(keyOptimize).String()}
+	c.Brief = !e.style.All && !e.json && e.page == ""
 	if e.page != "" {
 		c.Steps = e.isWanted
 		if c.Assembly, err = j.again(assembly, nil, "-g1", "-ffile-prefix-map==", "-fdebug-prefix-map=="); err != nil {

@@ -20,7 +20,7 @@ import (
 )
 
 const optUsage = `lucc opt --passes=NAME,... [OPTION]... FILE
-Runs those passes on a .ir or C file, and writes the IR to standard output or the file of -o.`
+Runs those passes on a .ir or C file, and writes the IR to standard output or the file of -o`
 
 // withModule gives use the IR of a command line's one input, and then prints the job's messages.
 func withModule(args []string, usage string, use func(*job, *ir.Module) error) error {

@@ -100,7 +100,7 @@ func (j *job) again(to stage, watch watcher, flags ...string) ([]byte, error) {
 		return nil, err
 	}
 	b.stage, b.back.Assembly, b.back.Remarks, b.back.DumpAfter = to, to == assembly, false, nil
-	for _, k := range []key{keySaveTemps, keyDepend, keyShowHeaders, keyRemarks, keyRemarkPattern, keyDumps, keyFormat, keyVerboseAsm} {
+	for _, k := range []key{keySaveTemps, keyDepend, keyShowHeaders, keyRemarks, keyRemarkPattern, keyDumps, keyFormat} {
 		b.settings[k] = nil
 	}
 	other := &job{build: b, path: j.path, language: j.language, text: j.text, isAside: true}

@@ -130,7 +130,6 @@ const (
 	keyRemarks
 	keyRemarkPattern
 	keyDumps
-	keyVerboseAsm
 	keyDumpIR
 	keyOptLimit
 	keyInlineLimit

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"lucc/cc"
@@ -96,6 +95,8 @@ type Remark struct {
 type Recorder struct {
 	// Steps says which functions to follow from pass to pass, for the page. It may be nil.
 	Steps func(name string) bool
+	// Brief leaves housekeeping out of the report.
+	Brief bool
 
 	module  *ir.Module
 	traces  []trace // by symbol index
@@ -281,7 +282,7 @@ func (r *Recorder) remarksOf(sym *ir.Symbol, t *trace, survivors map[ir.Pos]surv
 	seen, files := map[key]bool{}, r.module.Files
 	add := func(remark Remark) {
 		k := key{remark.Name, remark.Text, remark.pos}
-		if seen[k] || isInSystemFile(files, remark.pos) {
+		if remark.Minor && r.Brief || seen[k] || isInSystemFile(files, remark.pos) {
 			return
 		}
 		s := survivors[remark.pos]
@@ -289,31 +290,35 @@ func (r *Recorder) remarksOf(sym *ir.Symbol, t *trace, survivors map[ir.Pos]surv
 		remark.host, remark.LoopDepth = cmp.Or(s.host, sym.Name), s.depth
 		remarks, seen[k] = append(remarks, remark), true
 	}
-	made, rotated := map[key]bool{}, map[ir.Pos]bool{}
-	for _, raw := range r.remarks[sym.Name] {
+	all := r.remarks[sym.Name]
+	lastTry, rotated := map[key]int{}, map[ir.Pos]bool{} // the first only for what was once missed
+	for i, raw := range all {
+		k := key{name: raw.Name, pos: raw.Pos}
+		if _, wasMissed := lastTry[k]; wasMissed || raw.Missed {
+			lastTry[k] = i
+		}
 		if raw.Name == "rotate" {
 			rotated[raw.Pos] = true
 		}
 	}
-	for _, raw := range slices.Backward(r.remarks[sym.Name]) {
-		k := key{name: raw.Name, pos: raw.Pos}
-		isStale := made[k] || raw.Name == "inline" && !survivors[raw.Pos].isCall || raw.Name == "hoist" // the last look says more
-		if made[k] = true; raw.Missed && isStale {
-			continue
-		}
+	for i, raw := range all {
 		remark := word(raw)
-		if raw.Name == "delete-loop" && t.constant != "" && t.constant != "0" {
+		switch {
+		case raw.Missed:
+			// Of hoisting, the last look says more.
+			if lastTry[key{name: raw.Name, pos: raw.Pos}] != i || raw.Name == "inline" && !survivors[raw.Pos].isCall || raw.Name == "hoist" {
+				continue
+			}
+		case raw.Name == "delete-loop" && t.constant != "" && t.constant != "0":
 			remark.Text = "loop removed, which leaves only the constant " + t.constant
-		}
-		// Passes copy tests and calls, and what holds for a copy may not for the original.
-		s, survives := survivors[raw.Pos]
-		isStillCalled := raw.Name == "library-call" && s.isCall && strings.Contains(raw.Text, "is not called")
-		if !raw.Missed && (isStillCalled || decides(raw.Name) && (survives || rotated[raw.Pos])) {
-			remark.Text, remark.Minor = "in a copy of this code: "+remark.Text, true
+		case decides(raw):
+			// Passes copy tests and calls, and what holds for a copy may not for the original.
+			if _, survives := survivors[raw.Pos]; survives || rotated[raw.Pos] {
+				remark.Text, remark.Minor = "in a copy of this code: "+remark.Text, true
+			}
 		}
 		add(remark)
 	}
-	slices.Reverse(remarks)
 	for _, remark := range t.leftovers {
 		add(remark)
 	}

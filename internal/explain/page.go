@@ -12,6 +12,7 @@ import (
 	_ "embed"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -143,6 +144,7 @@ func runsOf(numbers []int) (runs []int) {
 // splitAssembly returns the instructions and labels of each function, with the lines behind them.
 func splitAssembly(text []byte) map[string][]sourceLine {
 	functions, fileNames := map[string][]sourceLine{}, map[string]string{}
+	used := map[string]bool{} // labels that more than debug information refers to
 	var function string
 	var lines []sourceLine
 	var place Place
@@ -164,9 +166,18 @@ func splitAssembly(text []byte) map[string][]sourceLine {
 			function = ""
 		case function != "" && strings.HasSuffix(fields[0], ":"):
 			lines = append(lines, sourceLine{text: fields[0]})
+		case function == "" && fields[0] == ".long" && len(fields) > 1 && strings.Contains(fields[1], "-"):
+			entry, _, _ := strings.Cut(fields[1], "-") // of a table of jumps
+			used[entry] = true
 		case function != "" && fields[0][0] != '.':
+			used[fields[len(fields)-1]] = true
 			lines = append(lines, sourceLine{place, strings.TrimSpace(line)})
 		}
+	}
+	for name, lines := range functions {
+		functions[name] = slices.DeleteFunc(lines, func(line sourceLine) bool {
+			return line.text[0] == '.' && !used[strings.TrimSuffix(line.text, ":")]
+		})
 	}
 	return functions
 }

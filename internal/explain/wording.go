@@ -30,6 +30,8 @@ func word(raw compile.Remark) Remark {
 	switch {
 	case raw.Name == "range-unsigned" && strings.Contains(raw.Text, "sext"):
 		remark.Minor = true
+	case raw.Name == "range-unsigned":
+		remark.Text = "done as unsigned, since its operands are never negative"
 	case raw.Name == "range-constant":
 		remark.Text = "the ranges of the operands leave only one possible result"
 	case remark.Text != "":
@@ -77,7 +79,9 @@ func sentence(name string) (text string, isMinor bool) {
 		return "adding a negation became a subtraction", false
 	case "dead-code":
 		return "removed code whose result is unused", true
-	case "trivial-phi", "join-blocks", "skip-block", "merge-cases", "switch-to-branch":
+	case "trivial-phi":
+		return "where paths join, took the only value that is defined on any of them", true
+	case "join-blocks", "skip-block", "merge-cases", "switch-to-branch":
 		return "tidied the flow of control", true
 	case "range-no-wrap", "counter-no-wrap":
 		return "proved that this cannot overflow", true
@@ -88,8 +92,12 @@ func sentence(name string) (text string, isMinor bool) {
 }
 
 // decides reports whether a transformation claims that something has one fixed outcome.
-func decides(name string) bool {
-	return name == "constant-branch" || name == "fold" || name == "implied-test" || name == "range-constant" || name == "needless-branch"
+func decides(raw compile.Remark) bool {
+	switch raw.Name {
+	case "constant-branch", "fold", "implied-test", "range-constant", "needless-branch":
+		return true
+	}
+	return raw.Name == "library-call" && strings.Contains(raw.Text, "is not called")
 }
 
 // advice says what would help, by the words in a refusal.

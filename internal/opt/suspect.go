@@ -53,7 +53,7 @@ func overflowBehind(f *ir.Func, test ir.Value) ir.Value {
 			return x
 		case f.Op(x) == ir.Phi && f.IsConst(y, 0):
 			for _, arg := range f.Args(x) {
-				if cannotWrap(f, arg) && !isDecrement(f, arg) {
+				if cannotWrap(f, arg) && !isDecrement(f, arg) && !isBoundedCounter(f, x, arg, test) {
 					return arg
 				}
 			}
@@ -65,6 +65,12 @@ func overflowBehind(f *ir.Func, test ir.Value) ir.Value {
 // isDecrement reports whether v counts down, after which a test of the sign is ordinary.
 func isDecrement(f *ir.Func, v ir.Value) bool {
 	return f.Op(v) == ir.Sub || f.Op(v) == ir.Add && f.IsConst(f.Arg(v, 1), -1)
+}
+
+// isBoundedCounter reports whether a phi counts up by one in a loop that another test ends, most likely before it can overflow.
+func isBoundedCounter(f *ir.Func, phi, step, test ir.Value) bool {
+	end := f.Last(f.Block(phi))
+	return f.Op(step) == ir.Add && f.IsConst(f.Arg(step, 1), 1) && (f.Op(end) != ir.Branch || f.Arg(end, 0) != test)
 }
 
 func cannotWrap(f *ir.Func, v ir.Value) bool {

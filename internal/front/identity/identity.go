@@ -6,7 +6,9 @@ const Version = "0.1.0"
 
 // The release of gcc that lucc passes for.
 const (
-	GCCMajor, GCCMinor, GCCPatch = "12", "2", "0"
+	GCCMajor = "12"
+	GCCMinor = "2"
+	GCCPatch = "0"
 
 	GCCVersion = GCCMajor + "." + GCCMinor + "." + GCCPatch
 )
