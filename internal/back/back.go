@@ -63,6 +63,9 @@ type Options struct {
 	Quick  bool // compile every function as at -O0
 	Verify bool // check the legalized IR and the allocation
 
+	MergeTails bool // blocks that end alike share that code
+	Smallest   bool // a byte is saved even at much cost in time
+
 	PositionDependent bool // the code will be linked at a fixed, low address
 	FunctionSections  bool // each function gets its own section
 	NoUnwindTables    bool
@@ -112,12 +115,13 @@ type Worker struct {
 	Pool     Pool
 	Out      *asm.Buffer
 
-	generator Generator
-	legalizer legal.Legalizer
-	wrapper   wrapper
-	allocator regalloc.Allocator
-	tracker   tracker
-	symbols   []asm.Symbol // by Symbol.Index
+	generator  Generator
+	legalizer  legal.Legalizer
+	wrapper    wrapper
+	tailMerger tailMerger
+	allocator  regalloc.Allocator
+	tracker    tracker
+	symbols    []asm.Symbol // by Symbol.Index
 }
 
 // NewWorker returns a worker for one goroutine.

@@ -6,6 +6,7 @@
 // copy of its target if that is short and leaves by a return or a computed
 // jump; each case of a threaded interpreter thus gets its own dispatch.
 //
+// Code that is to be small ignores frequencies, and saves the most jumps instead.
 // Unoptimized code keeps its order, but loses jumps to jumps and tests loops at the bottom.
 //
 // Needs: allocated machine IR. Cost: n log n in the edges.
@@ -95,25 +96,26 @@ func (l *Layout) IsEnteredOnce(block uint32) bool {
 func (l *Layout) arrange(w *Worker) {
 	l.m, l.generator = &w.Machine, w.generator
 	l.skipJumps(w)
+	merged := w.MergeTails && w.Optimize && !w.Func.Has(ir.CallsSetjmp) && l.mergeTails(w)
 	l.blocks = dense.Sized(l.blocks, len(l.m.Blocks))
 	for b := range l.blocks {
 		l.blocks[b] = layoutBlock{rank: uint32(b), prologue: b == 0, framed: true}
-		if block := &l.m.Blocks[b]; block.Source == 0 { // on an edge, so near where that leads
+		if block := &l.m.Blocks[b]; block.Source == 0 && block.FirstEdge < block.EndEdge { // on an edge, so near where that leads
 			l.blocks[b].rank = l.m.Edges[block.FirstEdge].To
 		}
 	}
 	l.countEntries()
 	speed := w.Optimize && !w.Func.Has(ir.OptimizeSize)
 	probes := w.ProbeStack && w.Frame.Size+w.Frame.Outgoing >= minProbedFrame // which takes a register
-	if speed && len(l.blocks) > 1 && !w.Func.Sym.Has(ir.Naked) && !probes {
+	if speed && len(l.blocks) > 1 && !w.Func.Sym.Has(ir.Naked) && !probes && !merged {
 		w.wrapper.run(l, w.Frame.Arguments)
 		l.countEntries()
 	}
 	l.sequence = l.sequence[:0]
 	if w.Optimize {
 		l.generator.Polish()
-		l.formChains()
-		l.orderChains()
+		l.formChains(speed)
+		l.orderChains(speed)
 	} else {
 		l.keepOrder()
 	}
@@ -233,7 +235,7 @@ func (l *Layout) isTestFor(test, exit uint32) bool {
 	return len(succs) == 2 && (succs[0].To == exit || succs[1].To == exit)
 }
 
-func (l *Layout) formChains() {
+func (l *Layout) formChains(speed bool) {
 	m := l.m
 	l.keys = l.keys[:0]
 	for b := range uint32(len(l.blocks)) {
@@ -247,6 +249,8 @@ func (l *Layout) formChains() {
 			edge.From = b
 			gain := edge.Frequency
 			switch {
+			case !speed:
+				gain = l.bytesGained(b, edge.To)
 			case l.isCold(b) && !l.isCold(edge.To):
 				continue
 			case block.EndEdge-block.FirstEdge == 1:
@@ -269,14 +273,25 @@ func (l *Layout) formChains() {
 	}
 }
 
+// bytesGained ranks an edge for small code: a jump saved counts most, then keeping neighbours together.
+func (l *Layout) bytesGained(from, to uint32) uint32 {
+	const near = 1 << 24
+	a, b := l.blocks[from].rank, l.blocks[to].rank
+	gain := near - min(max(a, b)-min(a, b), near)
+	if len(l.succs(from)) == 1 {
+		gain += 2 * near
+	}
+	return gain
+}
+
 // orderChains lists the blocks, chain by chain.
-func (l *Layout) orderChains() {
+func (l *Layout) orderChains(speed bool) {
 	l.keys = l.keys[:0]
 	for head := range uint32(len(l.blocks)) {
 		if l.blocks[head].entries == 0 || l.blocks[head].prev != NoBlock {
 			continue
 		}
-		rank, cold := l.blocks[head].rank, head != 0
+		rank, cold := l.blocks[head].rank, head != 0 && speed
 		for b := head; b != NoBlock; b = l.blocks[b].next {
 			cold = cold && l.isCold(b)
 		}

@@ -59,6 +59,13 @@ type Inst struct {
 // OperandRange returns where the instruction's operands lie in Func.Operands.
 func (in *Inst) OperandRange() (first, end uint32) { return in.first, in.first + uint32(in.count) }
 
+// Bare returns the instruction without its position and the place of its operands, for comparing.
+func (in *Inst) Bare() Inst {
+	bare := *in
+	bare.first, bare.Loc = 0, ir.Loc{}
+	return bare
+}
+
 // An Operand is a register that an instruction reads or writes.
 //
 // A register that must be a particular one is named as such, with a Copy

@@ -37,7 +37,7 @@ func generate(unit *back.Unit, m *ir.Module, features machine.Features, sym *ir.
 }
 
 // TestFiles compares each function's assembly with its section. The line
-// "options:" may hold quick, fixed, cfi, probe, noplt, protect and any feature.
+// "options:" may hold quick, fixed, cfi, probe, noplt, protect, tails, smallest and any feature.
 func TestFiles(t *testing.T) {
 	filetest.Each(t, "testdata/*.txt", func(t *testing.T, test *filetest.Test) {
 		words, features := test.Setting("options"), abi.V1
@@ -48,6 +48,7 @@ func TestFiles(t *testing.T) {
 		unit := back.NewUnit(amd64.Target{}, back.Options{
 			Text: true, Verify: true, Quick: has("quick"), PositionDependent: has("fixed"), NoUnwindTables: !has("cfi"),
 			ProbeStack: has("probe"), NoPLT: has("noplt"), ProtectBranches: has("protect"),
+			MergeTails: has("tails"), Smallest: has("smallest"),
 		})
 		m := test.Module(t)
 		for _, name := range test.Sections("want") {

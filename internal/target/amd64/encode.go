@@ -198,7 +198,9 @@ func (m *generator) putPlain(in *mir.Inst, operands []mir.Operand) {
 			out.Prefix = isa.Rep
 		}
 	}
-	m.encode(&out)
+	if !m.putCompact(&out) {
+		m.encode(&out)
+	}
 }
 
 func (m *generator) putSpecial(in *mir.Inst, operands []mir.Operand) {
@@ -261,7 +263,7 @@ func (m *generator) putReturn(in *mir.Inst) {
 		m.Out.Define(fr.epilogue)
 	}
 	m.clearUpperHalves(in)
-	m.epilogue()
+	m.epilogue(true)
 	m.put(isa.RET, 8)
 }
 
@@ -281,7 +283,7 @@ func (m *generator) putSum(in *mir.Inst, operands []mir.Operand) {
 	result, x := operands[0].Reg, operands[1].Reg
 	switch {
 	case in.Mode&hasImmediate != 0 && result == x:
-		m.put(isa.ADD, in.Size, m.argument(result), isa.Imm(in.Imm))
+		m.addImmediate(in.Size, m.argument(result), in.Imm)
 	case in.Mode&hasImmediate != 0:
 		m.put(isa.LEA, in.Size, register(result), isa.Mem(encoded(x), in.Imm))
 	case result == x:
@@ -305,7 +307,7 @@ func (m *generator) putTransfer(in *mir.Inst, operands []mir.Operand) {
 		m.clearUpperHalves(in)
 	case opTailCall:
 		m.clearUpperHalves(in)
-		m.epilogue()
+		m.epilogue(false)
 		out.Op = isa.JMP
 	case opTableJump:
 		table := &m.tables[in.Imm]

@@ -251,7 +251,11 @@ func (m *generator) prologue() {
 		rest = m.probePages()
 	}
 	if rest > 0 {
-		m.put(isa.SUB, 8, register(rsp), isa.Imm(rest))
+		if m.pushesPadding() {
+			m.put(isa.PUSH, 8, register(rax))
+		} else {
+			m.put(isa.SUB, 8, register(rsp), isa.Imm(rest))
+		}
 		m.movedStack(fr.pushed + fr.reserved)
 	}
 	fr.described = describesFrame
@@ -287,7 +291,8 @@ func (m *generator) probePages() int64 {
 
 func (m *generator) touchStack() { m.put(isa.OR, 8, isa.Mem(isa.RSP, 0), isa.Imm(0)) }
 
-func (m *generator) epilogue() {
+// epilogue tears down the frame, for a return or else for a tail call, whose arguments may be in any register.
+func (m *generator) epilogue(returns bool) {
 	fr := &m.frame
 	if !m.emitter.framed {
 		return
@@ -299,7 +304,11 @@ func (m *generator) epilogue() {
 		m.put(isa.LEA, 8, register(rsp), isa.Mem(m.fromCFA(-fr.pushed)))
 		moved = false
 	case moved:
-		m.put(isa.ADD, 8, register(rsp), isa.Imm(fr.reserved))
+		if returns && m.pushesPadding() {
+			m.put(isa.POP, 8, register(rcx))
+		} else {
+			m.put(isa.ADD, 8, register(rsp), isa.Imm(fr.reserved))
+		}
 		m.movedStack(fr.pushed)
 		moved = false
 	}
