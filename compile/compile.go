@@ -13,8 +13,9 @@ import (
 	"lucc/ir"
 )
 
-// Module compiles m. It may change the attributes of m's symbols, but not
-// their bodies. An error is an [ErrorList] or an [*InternalError].
+// Module compiles m. It may add static functions and change the attributes of
+// m's symbols, but not their bodies. An error is an [ErrorList] or an
+// [*InternalError].
 func Module(m *ir.Module, options *Options) (*Result, error) {
 	c := newCompilation(m, options)
 	if options.Level == O0 {

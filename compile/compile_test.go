@@ -15,11 +15,12 @@ import (
 // TestBottomUp shows the functions as they rest before the late passes.
 func TestBottomUp(t *testing.T) {
 	filetest.Run(t, "testdata/*.txt", func(name string) filetest.Pass {
-		if name != "bottom-up" {
+		level, ok := map[string]Level{"bottom-up": O2, "bottom-up-Os": Os}[name]
+		if !ok {
 			return nil
 		}
 		return func(t *testing.T, m *ir.Module) {
-			c := newCompilation(m, &Options{Level: O2, Verify: true})
+			c := newCompilation(m, &Options{Level: level, Verify: true})
 			if c.bottomUp(); c.failure != nil {
 				t.Fatal(c.failure)
 			}

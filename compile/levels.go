@@ -9,7 +9,8 @@ type levelSet uint8
 
 const (
 	forSpeed levelSet = 1<<O2 | 1<<O3
-	fromO2            = forSpeed | 1<<Os | 1<<Oz
+	forSize  levelSet = 1<<Os | 1<<Oz
+	fromO2            = forSpeed | forSize
 	fromO1            = fromO2 | 1<<O1
 	always            = fromO1 | 1<<O0
 )
@@ -49,7 +50,8 @@ func (flag Flag) IsOn(options *Options) bool {
 }
 
 func (id passID) isEnabled(options *Options) bool {
-	if (id == inlineSmall || id == inlineOnce) && !(Flag{Name: noInlining, levels: fromO1}).IsOn(options) {
+	inlines := id == inlineSmall || id == inlineOnce || id == inlineRecursive || id == inlinePartly
+	if inlines && !(Flag{Name: noInlining, levels: fromO1}).IsOn(options) {
 		return false
 	}
 	return Flag{Name: passes[id].flag, levels: passes[id].on}.IsOn(options)

@@ -19,7 +19,7 @@ const (
 	O2              // all that usually pays
 	O3              // also what makes the code much larger
 	Os              // as O2, without what makes the code larger
-	Oz              // the same as Os
+	Oz              // as Os, and smaller still at any cost in time
 )
 
 // Options say how to compile a module. The zero value gives an unoptimized

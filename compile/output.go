@@ -37,6 +37,8 @@ func newOutput(options *Options) *back.Unit {
 		Text:              options.Assembly,
 		Quick:             options.Level == O0,
 		Verify:            options.Verify,
+		MergeTails:        mergeTails.isEnabled(options),
+		Smallest:          options.Level == Oz,
 		PositionDependent: code.PositionDependent,
 		FunctionSections:  code.FunctionSections,
 		NoUnwindTables:    code.NoUnwindTables,

@@ -21,6 +21,8 @@ var earlyPasses = [...]step{
 // latePasses run once on each function that needs code.
 var latePasses = [...]step{
 	{pass: inlineOnce, then: earlyPasses[:1]},
+	{pass: inlineRecursive},
+	{pass: inlinePartly},
 	{pass: inferEffects},   // now also within recursive cycles
 	{pass: resolveQueries}, // after the last inlining, which may answer them
 	{pass: simplify, then: sweep[:]},
@@ -91,11 +93,15 @@ const (
 	tailRecursion
 	wholeModule
 	constantStatics
+	specialize
 	parameters
 	inlineRequired
 	inlineSmall
 	inlineOthers
 	inlineOnce
+	inlineRecursive
+	inlinePartly
+	mergeFunctions
 	inferEffects
 	resolveQueries
 	parallelize
@@ -127,6 +133,7 @@ const (
 	sink
 	delayCounters
 	tailCalls
+	mergeTails
 	copying
 	backEnd
 	legalize
@@ -158,11 +165,15 @@ var passes = [numPasses]pass{
 	tailRecursion:     {"tail-recursion", "optimize-sibling-calls", fromO2, flow.TailRecursion, "Turn calls that end a function into jumps and loops"},
 	wholeModule:       {name: "whole-module"},
 	constantStatics:   {"constant-statics", "ipa-reference", fromO1, nil, "Find the static variables that no pointer reaches, or nothing writes"},
+	specialize:        {"specialize", "ipa-cp-clone", 1 << O3, nil, "Copy a function for the constant arguments of some of its calls"},
 	parameters:        {"parameters", "ipa-cp", fromO2, nil, "Remove constant and unused parameters of static functions"},
 	inlineRequired:    {"always-inline", "", always, (*ipo.Inliner).Required, ""},
 	inlineSmall:       {"inline", "inline-small-functions", fromO1, (*ipo.Inliner).ByBenefit, "Inline small functions"},
 	inlineOthers:      {"inline-others", "inline-functions", forSpeed, nil, "Let inlining grow the code also for functions not declared inline"},
 	inlineOnce:        {"inline-once", "inline-functions-called-once", fromO1, (*ipo.Inliner).CalledOnce, "Inline static functions that are called once"},
+	inlineRecursive:   {"inline-recursive", "inline-recursive", forSpeed, (*ipo.Inliner).Recursive, "Inline a small recursive function into itself a few times"},
+	inlinePartly:      {"inline-partly", "partial-inlining", 1 << O3, (*ipo.Inliner).Partial, "Inline the test by which a function returns early"},
+	mergeFunctions:    {"merge-functions", "ipa-icf", forSize, nil, "Let identical functions share their code"},
 	inferEffects:      {"infer-effects", "ipa-pure-const", fromO1, (*ipo.Inliner).Annotate, "Find the functions that change no memory or never return"},
 	resolveQueries:    {"resolve-queries", "", always, opt.ResolveQueries, ""},
 	parallelize:       {"parallelize", "", fromO1, loop.Parallelize, ""},
@@ -194,6 +205,7 @@ var passes = [numPasses]pass{
 	sink:              {"sink", "tree-sink", fromO1, opt.Sink, "Move computations to the paths that need them"},
 	delayCounters:     {"delay-counters", "ivopts", fromO1, loop.DelayCounters, ""},
 	tailCalls:         {"tail-calls", "optimize-sibling-calls", fromO2, flow.TailCalls, ""},
+	mergeTails:        {"merge-tails", "crossjumping", forSize, nil, "Let blocks that end alike share that code"},
 	copying:           {name: "copy"},
 	backEnd:           {name: "back-end"},
 	legalize:          {name: "legalize"},

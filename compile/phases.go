@@ -31,6 +31,9 @@ func (c *compilation) bottomUp() {
 		if c.enabled[constantStatics] {
 			c.program.MarkStatics()
 		}
+		if c.enabled[parameters] && c.enabled[specialize] {
+			c.addCopies()
+		}
 		if c.enabled[parameters] {
 			ipo.SimplifyParameters(c.program.Schedule())
 		}
@@ -42,11 +45,27 @@ func (c *compilation) bottomUp() {
 
 	c.overModule(func() {
 		c.program.Finished = true
+		if c.enabled[mergeFunctions] {
+			c.program.Survey()
+			c.program.MergeIdentical()
+		}
 		if c.enabled[inlineOnce] {
 			c.program.Survey()
 			c.program.FindOnlyCalls()
 		}
 	})
+}
+
+// addCopies specializes functions for constant arguments, and gives each copy a unit.
+func (c *compilation) addCopies() {
+	copies := c.program.Specialize(c.inlinePolicy().Limit)
+	for _, fn := range copies {
+		c.units = append(c.units, &unit{Function: fn})
+		c.setGate(fn)
+	}
+	if len(copies) > 0 {
+		c.program.Survey()
+	}
 }
 
 func (c *compilation) inlineStage(groups []*ipo.Group) {

@@ -144,6 +144,15 @@ func wasExamined(p *Program, f *ir.Func, call ir.Value) bool {
 
 // objection says why a call cannot be inlined, or returns "".
 func objection(f *ir.Func, call ir.Value, callee *Function) string {
+	reason := unfitness(f, call, callee)
+	if reason == "" && isInlinedInto(f, f.Loc(call), callee.Sym) {
+		return "it is recursive"
+	}
+	return reason
+}
+
+// unfitness is like objection, but lets a call recurse.
+func unfitness(f *ir.Func, call ir.Value, callee *Function) string {
 	sym, body := callee.Sym, callee.Body
 	required := sym.Has(ir.AlwaysInline)
 	switch {
@@ -159,8 +168,6 @@ func objection(f *ir.Func, call ir.Value, callee *Function) string {
 		return "it needs target features that the caller lacks"
 	case !matches(f.Signature(call), body.Sig):
 		return "the call does not match its definition"
-	case isInlinedInto(f, f.Loc(call), sym):
-		return "it is recursive"
 	}
 	return ""
 }

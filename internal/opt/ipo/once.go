@@ -39,8 +39,10 @@ func (in *Inliner) CalledOnce(fn *Function, f *ir.Func) (changed bool) {
 		if len(in.candidates) == 0 {
 			break
 		}
-		in.estimateFrequencies(f)
-		in.candidates = slices.DeleteFunc(in.candidates, func(c candidate) bool { return in.isRare(f, c) })
+		if !f.Has(ir.OptimizeSize) {
+			in.estimateFrequencies(f)
+			in.candidates = slices.DeleteFunc(in.candidates, func(c candidate) bool { return in.isRare(f, c) })
+		}
 		in.spend(f, &budget)
 		first = ir.Value(f.NumValues())
 		changed = in.spliceCandidates(f) || changed

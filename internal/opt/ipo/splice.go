@@ -10,6 +10,9 @@ import (
 	"lucc/ir"
 )
 
+// inheritedTraits are those that a function takes over with another's code.
+const inheritedTraits = ir.NullIsValid | ir.RoundingMath | ir.TrappingMath | ir.NoLibrary
+
 // splice inlines one call. The copy's values are those from the old f.NumValues() on.
 func (in *Inliner) splice(f *ir.Func, call ir.Value, callee *Function) {
 	body, sig := callee.Body, f.Signature(call)
@@ -24,7 +27,7 @@ func (in *Inliner) splice(f *ir.Func, call ir.Value, callee *Function) {
 	in.cloner.BeginInline(body, f, head.Loc, in.args)
 	in.blocks = slices.AppendSeq(in.blocks[:0], body.Blocks())
 	in.cloner.Blocks(in.blocks)
-	f.Traits |= body.Traits & (ir.NullIsValid | ir.RoundingMath | ir.TrappingMath | ir.NoLibrary)
+	f.Traits |= body.Traits & inheritedTraits
 	if body.Sig.Variadic {
 		in.forwardVarargs(f, firstValue, sig, len(body.Sig.Params))
 	}
