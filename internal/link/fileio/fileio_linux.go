@@ -80,10 +80,17 @@ func createUnnamed(path string, perm fs.FileMode) *os.File {
 	return os.NewFile(uintptr(fd), path)
 }
 
+// nameUnnamed links file at path, in place of whatever is there. Another
+// process may take the name once it is free; the last to finish wins.
 func nameUnnamed(file *os.File, path string) error {
-	if err := unix.Unlink(path); err != nil && err != unix.ENOENT {
-		return err
-	}
 	source := "/proc/self/fd/" + strconv.Itoa(int(file.Fd()))
-	return unix.Linkat(unix.AT_FDCWD, source, unix.AT_FDCWD, path, unix.AT_SYMLINK_FOLLOW)
+	for {
+		err := unix.Linkat(unix.AT_FDCWD, source, unix.AT_FDCWD, path, unix.AT_SYMLINK_FOLLOW)
+		if err != unix.EEXIST {
+			return err
+		}
+		if err := unix.Unlink(path); err != nil && err != unix.ENOENT {
+			return err
+		}
+	}
 }

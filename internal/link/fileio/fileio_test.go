@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"sync"
 	"testing"
 )
 
@@ -66,4 +67,31 @@ func TestDescriptorIsWrittenInPlace(t *testing.T) {
 	defer file.Close()
 	check(t, WriteFile("/dev/fd/"+strconv.Itoa(int(file.Fd())), []byte("text"), 0o666))
 	expect(t, file.Name(), "text")
+}
+
+func TestWritersMayRaceForOneName(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "out")
+	write := func() error {
+		out, err := Create(path, 0o666)
+		if err != nil {
+			return err
+		}
+		if _, err := out.WriteString("whole"); err != nil {
+			return err
+		}
+		return out.Commit()
+	}
+	var writers sync.WaitGroup
+	for range 4 {
+		writers.Go(func() {
+			for range 300 {
+				if err := write(); err != nil {
+					t.Error(err)
+					return
+				}
+			}
+		})
+	}
+	writers.Wait()
+	expect(t, path, "whole")
 }
