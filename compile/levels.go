@@ -18,9 +18,15 @@ const (
 // noInlining names the switch that stops all inlining but always_inline.
 const noInlining = "inline"
 
+// allVectors names the switch that stands for those of both vectorizers, where they are not given.
+const allVectors = "tree-vectorize"
+
 // Flags lists the switches, in the order in which their passes first run.
 func Flags() []Flag {
-	flags := []Flag{{Name: noInlining, Help: "Inline functions other than always_inline ones", levels: fromO1}}
+	flags := []Flag{
+		{Name: noInlining, Help: "Inline functions other than always_inline ones", levels: fromO1},
+		{Name: allVectors, Help: "Set the default of -ftree-loop-vectorize and -ftree-slp-vectorize", levels: forSpeed},
+	}
 	for id := range passes {
 		if p := &passes[id]; p.help != "" {
 			flags = append(flags, Flag{Name: p.flag, Help: p.help, levels: p.on})
@@ -41,6 +47,9 @@ func PassNames() []string {
 // IsOn reports whether the options enable the flag. At O0 no switch does.
 func (flag Flag) IsOn(options *Options) bool {
 	on := flag.levels&(1<<options.Level) != 0
+	if flag.Name == passes[vectorize].flag || flag.Name == passes[vectorizeStraight].flag {
+		on = Flag{Name: allVectors, levels: flag.levels}.IsOn(options)
+	}
 	for _, s := range options.Switches {
 		if s.Name == flag.Name && flag.Name != "" && options.Level != O0 {
 			on = s.On

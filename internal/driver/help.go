@@ -70,6 +70,7 @@ func (b *build) helpOn(class string) string {
 			own[flag.Name] = true
 			lines = append(lines, fmt.Sprintf("  -f%-40s%-12s%s", flag.Name, state(flag.IsOn(&b.back), true), flag.Help))
 		}
+		lines = append(lines, fmt.Sprintf("  -f%-40s%s", "omit-frame-pointer", state(!b.keepsFramePointer(), true)))
 		for name := range strings.FieldsSeq(tuningFlags) {
 			if !own[name] {
 				lines = append(lines, fmt.Sprintf("  -f%-40s%s", name, state(false, false)))

@@ -89,7 +89,7 @@ func (b *build) traits() (traits ir.Traits) {
 	addIf(b.on(keyTrappingMath), ir.TrappingMath)
 	addIf(b.noBuiltin() || b.on(keyNoBuiltinName) || b.off(keyLoopCalls), ir.NoLibrary)
 	addIf(b.forSize, ir.OptimizeSize)
-	addIf(b.off(keyOmitFramePointer) || b.level == 0 && !b.on(keyOmitFramePointer), ir.KeepFramePointer)
+	addIf(b.keepsFramePointer(), ir.KeepFramePointer)
 	if protector := b.last(keyStackProtector); protector.on {
 		addIf(protector.name == "-fstack-protector", ir.ProtectStack)
 		addIf(protector.name == "-fstack-protector-strong", ir.ProtectStackStrong)
@@ -132,4 +132,8 @@ func (b *build) fastMath() bool { return b.floatFlags()|ir.Contract == ir.FastMa
 
 func (b *build) noMathErrno() bool {
 	return b.off(keyMathErrno) || b.fastMath() && !b.on(keyMathErrno)
+}
+
+func (b *build) keepsFramePointer() bool {
+	return b.off(keyOmitFramePointer) || b.level == 0 && !b.on(keyOmitFramePointer)
 }
