@@ -19,8 +19,8 @@ func ExampleParseFile() {
 		fmt.Println(d.Position, d.Severity)
 	}
 	// Output:
-	// area.c:3:17 error
 	// area.c:2:6 warning
+	// area.c:3:17 error
 }
 
 func ExampleUnit_Definitions() {

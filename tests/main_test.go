@@ -36,7 +36,7 @@ func buildAndRun(m *testing.M) int {
 	}
 	defer os.RemoveAll(dir)
 	lucc = filepath.Join(dir, "lucc")
-	if output, err := exec.Command("go", "build", "-o", lucc, "lucc/cmd/lucc").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-pgo=off", "-o", lucc, "lucc/cmd/lucc").CombinedOutput(); err != nil {
 		fmt.Printf("building lucc: %v\n%s", err, output)
 		return 1
 	}

@@ -31,7 +31,7 @@ func run(t *testing.T, command ...string) string {
 
 func TestProgramsAgreeWithGCC(t *testing.T) {
 	gcc, lucc := testenv.Tool(t, "gcc"), filepath.Join(t.TempDir(), "lucc")
-	run(t, "go", "build", "-o", lucc, "lucc/cmd/lucc")
+	run(t, "go", "build", "-pgo=off", "-o", lucc, "lucc/cmd/lucc")
 	for seed := *first; seed < *first+*count; seed++ {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			folder := t.TempDir()

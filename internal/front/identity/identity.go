@@ -9,9 +9,10 @@ const (
 	GCCMajor = "12"
 	GCCMinor = "2"
 	GCCPatch = "0"
-
-	GCCVersion = GCCMajor + "." + GCCMinor + "." + GCCPatch
 )
+
+// GCCVersion is that release in full.
+const GCCVersion = GCCMajor + "." + GCCMinor + "." + GCCPatch
 
 // Macros are the same for every target and every command line.
 const Macros = `#define __lucc__ 1
