@@ -18,12 +18,11 @@ func prepareRuntime() {
 func prepareMemory(jobs []*job) {
 	const large = 128 << 10
 	size := sourceSize(jobs)
-	switch {
-	case size == 0:
+	if size == 0 {
 		return
-	case size < large:
-		reserveHugePages[[24 << 20]byte]()
-	default:
+	}
+	// A small file gains little from huge pages, and loses much when a virtual machine must first get them from its host.
+	if size >= large {
 		reserveHugePages[[96 << 20]byte]()
 	}
 	// Doubling the stack from deep in the parser would walk every frame, several times.
