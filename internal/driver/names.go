@@ -35,7 +35,7 @@ sched-stalled-insns sched-stalled-insns-dep sched-stalled-insns-dep= sched-stall
 schedule-fusion schedule-insns schedule-insns2 section-anchors sel-sched-pipelining sel-sched-pipelining-outer-loops
 sel-sched-reschedule-pipelined selective-scheduling selective-scheduling2 show-column shrink-wrap
 shrink-wrap-separate simd-cost-model= split-ivs-in-unroller split-loops split-paths
-split-wide-types split-wide-types-early ssa-backprop ssa-phiopt stack-reuse=all stdarg-opt store-merging
+split-wide-types split-wide-types-early ssa-backprop ssa-phiopt stdarg-opt store-merging
 strength-reduce strict-enums tabstop= thread-jumps toplevel-reorder tracer track-macro-expansion
 track-macro-expansion= tree-bit-ccp tree-builtin-call-dce tree-ccp tree-ch tree-coalesce-vars
 tree-copy-prop tree-cselim tree-dce tree-dominator-opts tree-dse tree-forwprop tree-fre tree-loop-distribution

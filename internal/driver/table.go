@@ -156,6 +156,7 @@ var options = [...]option{
 	{keyInput, either, "-x", "c|c-header|cpp-output|assembler|assembler-with-cpp|ir|none", "Take the files that follow as this language"},
 	{keySaveTemps, toggleValue, "-save-temps", "cwd|obj", "Keep the preprocessed source, assembly and object of each input"},
 	{keyInert, flag, "-pipe", "", "No effect: there are no temporary files"},
+	{keyInert, flag, "-fstack-reuse=all", "", "No effect: variables with separate lives always share the stack"},
 
 	{form: heading, help: "Information"},
 	{keyQuery, flag, "--help", "", "Show this text"},
